@@ -1,5 +1,5 @@
 import { UsageError } from "../lib/input/errors.js";
-import { loadOptional } from "../lib/input/optional-package.js";
+import { loadOptional } from "../lib/system/optional-package.js";
 
 try {
   const { createApp } = await loadOptional("aws-cdk-lib", "A deployment", () => import("../lib/stack/app.js"));

@@ -1,3 +1,3 @@
-import { announceHandler } from "../lib/runner/cloud/handlers/announce.js";
+import { announceHandler } from "../lib/aws/handlers/announce.js";
 
 export const handler = announceHandler();

@@ -1,12 +1,12 @@
 import { handle, type LambdaEvent } from "hono/aws-lambda";
 import { createApi } from "../lib/api/app.js";
-import { startTableExport } from "../lib/exports/start.js";
-import { readCatalog } from "../lib/runner/cloud/deployed-catalog.js";
-import { openExecutions } from "../lib/runner/cloud/executions.js";
-import { exportOf } from "../lib/runner/cloud/exports.js";
-import { deployedStore } from "../lib/runner/cloud/handlers/environment.js";
-import { faultOf, handling, log, variable } from "../lib/runner/cloud/handlers/handler.js";
-import { createCloudRunner } from "../lib/runner/cloud/runner.js";
+import { readCatalog } from "../lib/aws/deployed-catalog.js";
+import { openExecutions } from "../lib/aws/executions.js";
+import { exportOf } from "../lib/aws/exports/deployed.js";
+import { startTableExport } from "../lib/aws/exports/start.js";
+import { deployedStore } from "../lib/aws/handlers/environment.js";
+import { faultOf, handling, log, variable } from "../lib/aws/handlers/handler.js";
+import { createCloudRunner } from "../lib/aws/runner.js";
 
 const store = deployedStore();
 const runner = createCloudRunner(store, openExecutions(variable("BRAINPROOF_STATE_MACHINE_ARN")));

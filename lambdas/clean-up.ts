@@ -1,4 +1,4 @@
-import { cleanUpHandler } from "../lib/runner/cloud/handlers/clean-up.js";
-import { connect } from "../lib/target/mcp/connect.js";
+import { connect } from "../lib/adapters/mcp/connect.js";
+import { cleanUpHandler } from "../lib/aws/handlers/clean-up.js";
 
 export const handler = cleanUpHandler({ connect });

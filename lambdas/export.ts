@@ -1,6 +1,6 @@
-import { startTableExport } from "../lib/exports/start.js";
-import { exportOf } from "../lib/runner/cloud/exports.js";
-import { handling, variable } from "../lib/runner/cloud/handlers/handler.js";
+import { exportOf } from "../lib/aws/exports/deployed.js";
+import { startTableExport } from "../lib/aws/exports/start.js";
+import { handling, variable } from "../lib/aws/handlers/handler.js";
 
 const request = exportOf(variable("BRAINPROOF_TABLE_ARN"), variable("BRAINPROOF_BUCKET"));
 

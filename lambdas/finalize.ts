@@ -1,3 +1,3 @@
-import { finalizeHandler } from "../lib/runner/cloud/handlers/finalize.js";
+import { finalizeHandler } from "../lib/aws/handlers/finalize.js";
 
 export const handler = finalizeHandler();

@@ -1,5 +1,5 @@
-import { connectModel } from "../lib/runner/cloud/handlers/models.js";
-import { stepHandler } from "../lib/runner/cloud/handlers/step.js";
-import { generate } from "../lib/steps/generate.js";
+import { connectModel } from "../lib/aws/handlers/models.js";
+import { stepHandler } from "../lib/aws/handlers/step.js";
+import { generate } from "../lib/engine/generate.js";
 
 export const handler = stepHandler("generate", generate, { connectModel });

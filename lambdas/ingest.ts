@@ -1,6 +1,6 @@
-import { connectModel } from "../lib/runner/cloud/handlers/models.js";
-import { stepHandler } from "../lib/runner/cloud/handlers/step.js";
-import { ingest } from "../lib/steps/ingest.js";
-import { connect } from "../lib/target/mcp/connect.js";
+import { connect } from "../lib/adapters/mcp/connect.js";
+import { connectModel } from "../lib/aws/handlers/models.js";
+import { stepHandler } from "../lib/aws/handlers/step.js";
+import { ingest } from "../lib/engine/ingest.js";
 
 export const handler = stepHandler("ingest", ingest, { connect, connectModel });

@@ -1,5 +1,5 @@
-import { connectModel } from "../lib/runner/cloud/handlers/models.js";
-import { stepHandler } from "../lib/runner/cloud/handlers/step.js";
-import { judge } from "../lib/steps/judge.js";
+import { connectModel } from "../lib/aws/handlers/models.js";
+import { stepHandler } from "../lib/aws/handlers/step.js";
+import { judge } from "../lib/engine/judge.js";
 
 export const handler = stepHandler("judge", judge, { connectModel });

@@ -1,4 +1,4 @@
-import { planHandler } from "../lib/runner/cloud/handlers/plan.js";
-import { connect } from "../lib/target/mcp/connect.js";
+import { connect } from "../lib/adapters/mcp/connect.js";
+import { planHandler } from "../lib/aws/handlers/plan.js";
 
 export const handler = planHandler({ connect });

@@ -1,8 +1,8 @@
 import { S3Client } from "@aws-sdk/client-s3";
-import { latestCompleteExport } from "../lib/exports/s3.js";
-import { pointTableAt } from "../lib/runner/cloud/exports.js";
-import { handling, variable } from "../lib/runner/cloud/handlers/handler.js";
-import { PREFIXES } from "../lib/runner/cloud/outputs.js";
+import { pointTableAt } from "../lib/aws/exports/deployed.js";
+import { latestCompleteExport } from "../lib/aws/exports/s3.js";
+import { handling, variable } from "../lib/aws/handlers/handler.js";
+import { PREFIXES } from "../lib/aws/outputs.js";
 import { CLIENT_SETTINGS } from "../lib/store/aws/clients.js";
 
 const client = new S3Client(CLIENT_SETTINGS);

@@ -1,6 +1,6 @@
-import { connectModel } from "../lib/runner/cloud/handlers/models.js";
-import { stepHandler } from "../lib/runner/cloud/handlers/step.js";
-import { query } from "../lib/steps/query.js";
-import { connect } from "../lib/target/mcp/connect.js";
+import { connect } from "../lib/adapters/mcp/connect.js";
+import { connectModel } from "../lib/aws/handlers/models.js";
+import { stepHandler } from "../lib/aws/handlers/step.js";
+import { query } from "../lib/engine/query.js";
 
 export const handler = stepHandler("query", query, { connect, connectModel });

@@ -1,3 +1,3 @@
-import { recordErrorHandler } from "../lib/runner/cloud/handlers/step.js";
+import { recordErrorHandler } from "../lib/aws/handlers/step.js";
 
 export const handler = recordErrorHandler();

@@ -1,3 +1,3 @@
-import { scheduleHandler } from "../lib/runner/cloud/handlers/schedule.js";
+import { scheduleHandler } from "../lib/aws/handlers/schedule.js";
 
 export const handler = scheduleHandler();

@@ -1,3 +1,3 @@
-import { summarizeHandler } from "../lib/runner/cloud/handlers/summarize.js";
+import { summarizeHandler } from "../lib/aws/handlers/summarize.js";
 
 export const handler = summarizeHandler();

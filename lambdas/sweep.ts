@@ -1,4 +1,4 @@
-import { sweepHandler } from "../lib/runner/cloud/handlers/clean-up.js";
-import { connect } from "../lib/target/mcp/connect.js";
+import { connect } from "../lib/adapters/mcp/connect.js";
+import { sweepHandler } from "../lib/aws/handlers/clean-up.js";
 
 export const handler = sweepHandler({ connect });

@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { globSync } from "tinyglobby";
 
 const order =
-  "input config claims cases target models store scoring steps runner verify brain exports report api cli stack".split(
+  "input system contract config claims cases adapters models store checks engine brain diagnose results report aws verify api cli stack".split(
     " ",
   );
 

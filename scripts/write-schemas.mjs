@@ -1,9 +1,9 @@
 // Writes the JSON Schemas that editors use. With --check, fails if they are out of date instead.
 import { readFileSync, writeFileSync } from "node:fs";
 import { z } from "zod";
+import { profileSchema } from "../dist/lib/adapters/profile.js";
 import { caseSchema } from "../dist/lib/cases/schema.js";
 import { settingsSchema } from "../dist/lib/config/schema.js";
-import { profileSchema } from "../dist/lib/target/profile.js";
 
 /** The reader takes one item where a list of plain values is expected, so an editor must too. */
 function allowOneItem({ jsonSchema }) {

@@ -1,6 +1,7 @@
 // How often the gate cries wolf, and how many repetitions a flaky case needs. Seeded, so the figures repeat exactly.
-import { counted } from "../../dist/lib/input/plain-text.js";
-import { compareCases } from "../../dist/lib/scoring/statistics/changes.js";
+
+import { compareCases } from "../../dist/lib/results/statistics/changes.js";
+import { counted } from "../../dist/lib/system/plain-text.js";
 import { alarmRate, seededRandom } from "./simulate.mjs";
 
 const SUITES = [1, 10, 70];

@@ -2,12 +2,12 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { createEnvironment } from "../../dist/lib/engine/environment.js";
+import { createRun, newRunId } from "../../dist/lib/engine/run-record.js";
+import { summarize } from "../../dist/lib/engine/summarize.js";
 import { loadConfig, openLocalStore, resolveRequest, run } from "../../dist/lib/index.js";
-import { serveLoopback } from "../../dist/lib/input/loopback.js";
 import { createPages } from "../../dist/lib/report/pages/app.js";
-import { createEnvironment } from "../../dist/lib/steps/environment.js";
-import { createRun, newRunId } from "../../dist/lib/steps/run-record.js";
-import { summarize } from "../../dist/lib/steps/summarize.js";
+import { serveLoopback } from "../../dist/lib/system/loopback.js";
 
 const [CASES, LIMIT_MS, REQUESTS] = [100, 200, 11];
 const template = resolveRequest(loadConfig(), { cases: ["NIH-002"] });

@@ -3,20 +3,20 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { openIndex } from "../../dist/lib/brain/document-index.js";
 import { FAULTS } from "../../dist/lib/brain/faults/index.js";
 import { serveOverHttp } from "../../dist/lib/brain/http.js";
 import { referenceBrain } from "../../dist/lib/brain/reference.js";
 import { brainServer } from "../../dist/lib/brain/server.js";
-import { openShelf } from "../../dist/lib/brain/shelf.js";
 import { loadCases } from "../../dist/lib/cases/load.js";
-import { buildMatrix } from "../../dist/lib/cli/matrix/matrix.js";
 import { loadConfig } from "../../dist/lib/config/load.js";
+import { buildMatrix } from "../../dist/lib/diagnose/matrix.js";
+import { prepareReplay } from "../../dist/lib/diagnose/replay.js";
+import { writeShrunk } from "../../dist/lib/diagnose/shrink/files.js";
+import { shrink } from "../../dist/lib/diagnose/shrink/shrink.js";
 import { run } from "../../dist/lib/index.js";
-import { packagePath } from "../../dist/lib/input/package.js";
-import { writeShrunk } from "../../dist/lib/runner/replay/files.js";
-import { prepareReplay } from "../../dist/lib/runner/replay/replay.js";
-import { shrink } from "../../dist/lib/runner/replay/shrink.js";
 import { openLocalStore } from "../../dist/lib/store/local/open.js";
+import { packagePath } from "../../dist/lib/system/package.js";
 
 const SEED = "shrink";
 const named = process.argv.slice(2);
@@ -30,7 +30,7 @@ const store = join(dir, "store");
 
 /** Serves a new brain for the length of `work`, which gets its profile's file. */
 async function withBrain(brainOn, work) {
-  const brain = brainOn(openShelf());
+  const brain = brainOn(openIndex());
   const { url, close } = await serveOverHttp(() => brainServer(brain), 0);
   const target = join(dir, "brain.yaml");
   writeFileSync(target, JSON.stringify({ connect: { url }, index_wait_s: 0 }));

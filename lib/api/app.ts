@@ -1,5 +1,5 @@
 import { Hono } from "hono";
-import { excerpt } from "../input/plain-text.js";
+import { excerpt } from "../system/plain-text.js";
 import { ApiError, asApiError } from "./errors.js";
 import type { Services } from "./operation.js";
 import { OPERATIONS } from "./routes.js";

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { ConnectionError } from "../adapters/mcp/connection.js";
+import { RunBusyError } from "../engine/run-record.js";
 import { messageOf, UsageError } from "../input/errors.js";
-import { RunBusyError } from "../steps/run-record.js";
 import { DamagedError } from "../store/format.js";
-import { ConnectionError } from "../target/connection.js";
 
 export const errorSchema = z.object({
   error: z.string().describe("What is wrong, and what to do."),

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { RunSettings } from "../config/run-settings.js";
-import type { RunRequest } from "../steps/artifacts.js";
-import { requireArtifact } from "../steps/evidence.js";
-import { newRunId } from "../steps/run-record.js";
+import type { RunRequest } from "../engine/artifacts.js";
+import { requireArtifact } from "../engine/evidence.js";
+import { newRunId } from "../engine/run-record.js";
 import { KEYS } from "../store/keys.js";
 import type { RunRecord } from "../store/records.js";
 import { ApiError } from "./errors.js";

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { testIdSchema } from "../cases/schema.js";
 import { LIMITS } from "../input/limits.js";
-import { excerpt } from "../input/plain-text.js";
 import { type RepRef, type RunRecord, runIdSchema } from "../store/records.js";
 import type { Store } from "../store/store.js";
+import { excerpt } from "../system/plain-text.js";
 import { ApiError } from "./errors.js";
 import { numberUpTo } from "./paging.js";
 

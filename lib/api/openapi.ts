@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { VERSION } from "../input/package.js";
-import { runHeaderSchema } from "../report/run-document.js";
+import { runHeaderSchema } from "../results/run-document.js";
 import { caseSummarySchema, repRecordSchema } from "../store/records.js";
+import { VERSION } from "../system/package.js";
 import { errorSchema } from "./errors.js";
 import { API_LIMITS } from "./limits.js";
 import type { Operation } from "./operation.js";

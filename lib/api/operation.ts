@@ -1,6 +1,6 @@
 import { z } from "zod";
-import type { Catalog } from "../runner/request.js";
-import type { Runner } from "../runner/runner.js";
+import type { Catalog } from "../engine/request.js";
+import type { Runner } from "../engine/runner.js";
 import type { Store } from "../store/store.js";
 import { readBody, readFields, readQuery } from "./request.js";
 

@@ -1,8 +1,8 @@
 import type { z } from "zod";
 import { messageOf } from "../input/errors.js";
 import { describeIssue, issuesOf, pathText } from "../input/issues.js";
-import { excerpt } from "../input/plain-text.js";
 import { suggest } from "../input/suggest.js";
+import { excerpt } from "../system/plain-text.js";
 import { ApiError } from "./errors.js";
 import { API_LIMITS } from "./limits.js";
 

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { CASE_GLOB, selectCases } from "../cases/select.js";
 import { RUN_DEFAULTS, type RunSettings, runSettingsSchema } from "../config/run-settings.js";
+import type { RunRequest } from "../engine/artifacts.js";
+import { buildRequest, type Catalog } from "../engine/request.js";
 import { UsageError } from "../input/errors.js";
-import { buildRequest, type Catalog } from "../runner/request.js";
-import type { RunRequest } from "../steps/artifacts.js";
 import { ApiError } from "./errors.js";
 
 const selector = z.string().regex(CASE_GLOB, "give a case's id, or a glob with ?, [ ] and up to four *");

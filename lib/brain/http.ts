@@ -1,6 +1,6 @@
 import type { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/webStandardStreamableHttp.js";
-import { type LoopbackServer, serveLoopback } from "../input/loopback.js";
+import { type LoopbackServer, serveLoopback } from "../system/loopback.js";
 
 /** Answers Streamable HTTP without sessions: a new MCP server for each request, and the reply as JSON. */
 export function statelessHandler(makeServer: () => Server): (request: Request) => Promise<Response> {

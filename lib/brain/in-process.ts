@@ -1,4 +1,4 @@
-import type { Connection } from "../target/connection.js";
+import type { Connection } from "../adapters/mcp/connection.js";
 import type { Brain } from "./brain.js";
 import { callTool, TOOLS } from "./server.js";
 

@@ -1,34 +1,34 @@
 import { CHARACTERS_PER_TOKEN } from "../config/operations.js";
 import type { Brain } from "./brain.js";
+import type { DocumentIndex } from "./document-index.js";
 import { packFor } from "./pack.js";
-import type { Shelf } from "./shelf.js";
 import { verifyClaim } from "./verify.js";
 
 /** How many of the best matches a pack or a verification looks at. */
 export const CANDIDATES = 20;
 
 /** The healthy brain. No method waits between a read and its write, so parallel calls cannot interleave. */
-export function referenceBrain(shelf: Shelf): Brain {
+export function referenceBrain(index: DocumentIndex): Brain {
   return {
     async ingest({ source_id, content, title, version: given, domain }) {
-      const stored = shelf.get(domain, source_id);
+      const stored = index.get(domain, source_id);
       const version = given ?? stored?.version ?? 1;
       const original = stored
         ? stored.version === version && stored.content === content && stored
-        : shelf.withContent(domain, content);
+        : index.withContent(domain, content);
       if (original) return { source_id, duplicate_detected: true, duplicate_of: original.source_id };
-      if (!stored || version >= stored.version) shelf.put(domain, { source_id, title, content, version });
+      if (!stored || version >= stored.version) index.put(domain, { source_id, title, content, version });
       return { source_id, duplicate_detected: false };
     },
-    search: async ({ query, limit, domain }) => ({ results: shelf.search(domain, query, limit) }),
+    search: async ({ query, limit, domain }) => ({ results: index.search(domain, query, limit) }),
     async fetch({ source_id, domain }) {
-      const document = shelf.get(domain, source_id);
+      const document = index.get(domain, source_id);
       return document ? { found: true, ...document } : { found: false };
     },
     pack: async ({ query, max_tokens, domain }) =>
-      packFor(query, shelf.search(domain, query, CANDIDATES), max_tokens * CHARACTERS_PER_TOKEN),
+      packFor(query, index.search(domain, query, CANDIDATES), max_tokens * CHARACTERS_PER_TOKEN),
     verify: async ({ claim, strictness, domain }) =>
-      verifyClaim(claim, strictness === "high", (sentence) => shelf.search(domain, sentence, CANDIDATES)),
-    delete: async ({ source_id, domain }) => ({ deleted: shelf.remove(domain, source_id) }),
+      verifyClaim(claim, strictness === "high", (sentence) => index.search(domain, sentence, CANDIDATES)),
+    delete: async ({ source_id, domain }) => ({ deleted: index.remove(domain, source_id) }),
   };
 }

@@ -11,7 +11,7 @@ import { z } from "zod";
 import { CONTRACT_TOOLS, isWrite, OPERATIONS, type Operation, operationOf } from "../config/operations.js";
 import { messageOf } from "../input/errors.js";
 import { describeIssue } from "../input/issues.js";
-import { VERSION } from "../input/package.js";
+import { VERSION } from "../system/package.js";
 import { ARGUMENTS, type Brain } from "./brain.js";
 
 const DESCRIPTIONS: Record<Operation, string> = {

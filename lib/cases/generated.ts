@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { describeIssue, issuesOf } from "../input/issues.js";
-import { counted } from "../input/plain-text.js";
+import { counted } from "../system/plain-text.js";
 import { type Corpus, carriesLabel, contentKey, type Question } from "./corpus.js";
 import { domainsOf } from "./demands.js";
 import { groundTruthFlaws } from "./ground-truth.js";

@@ -1,5 +1,5 @@
 import { wording } from "../claims/words.js";
-import { excerpt } from "../input/plain-text.js";
+import { excerpt } from "../system/plain-text.js";
 import { type Corpus, placeOf, type Question } from "./corpus.js";
 
 /** What is wrong with a corpus, and the document or question that it is wrong in. */

@@ -2,8 +2,8 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import type { Config } from "../config/load.js";
 import { UsageError } from "../input/errors.js";
-import { packagePath } from "../input/package.js";
 import { readYaml } from "../input/yaml-source.js";
+import { packagePath } from "../system/package.js";
 import { parseCase, type Warn } from "./parse.js";
 import type { Case } from "./schema.js";
 

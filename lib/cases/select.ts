@@ -1,9 +1,9 @@
 import picomatch from "picomatch";
 import type { RunSettings } from "../config/run-settings.js";
 import { UsageError } from "../input/errors.js";
-import { excerpt } from "../input/plain-text.js";
 import { suggest } from "../input/suggest.js";
 import { looseKey } from "../input/tidy.js";
+import { excerpt } from "../system/plain-text.js";
 import type { Case } from "./schema.js";
 
 export type Selection = Pick<RunSettings, "cases" | "category" | "tag" | "severity">;

@@ -2,11 +2,11 @@ import { relative, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import type { Warn } from "../cases/parse.js";
 import { type Config, loadConfig } from "../config/load.js";
+import type { RunRequest } from "../engine/artifacts.js";
+import type { RequestOptions } from "../engine/catalog.js";
+import type { Catalog } from "../engine/request.js";
+import type { Runner } from "../engine/runner.js";
 import { UsageError } from "../input/errors.js";
-import type { RequestOptions } from "../runner/catalog.js";
-import type { Catalog } from "../runner/request.js";
-import type { Runner } from "../runner/runner.js";
-import type { RunRequest } from "../steps/artifacts.js";
 import type { Store } from "../store/store.js";
 
 /** The flags that say where runs are kept and carried out. */
@@ -51,7 +51,7 @@ export async function requestFor(
   options: RequestOptions,
   warn?: Warn,
 ): Promise<RunRequest> {
-  if (stack === undefined) return (await import("../runner/catalog.js")).resolveRequest(config, options, warn);
+  if (stack === undefined) return (await import("../engine/catalog.js")).resolveRequest(config, options, warn);
   if (options.model_url) throw new UsageError("--model-url cannot go with --stack: a deployment's models are fixed");
   return (await import("./stack-backend.js")).deployedRequest(stack, options);
 }
@@ -59,7 +59,7 @@ export async function requestFor(
 async function openLocal(flags: BackendFlags, config: Config, writes: boolean): Promise<Backend> {
   const [{ openLocalStore }, { createLocalRunner }] = await Promise.all([
     import("../store/local/open.js"),
-    import("../runner/local.js"),
+    import("../engine/local-runner.js"),
   ]);
   const dir = flags.store ?? (relative(".", resolve(config.dir, config.settings.store)) || ".");
   const store = openLocalStore(dir, { create: writes });
@@ -68,7 +68,7 @@ async function openLocal(flags: BackendFlags, config: Config, writes: boolean): 
     store,
     runner: createLocalRunner(store),
     flags: flags.store || flags.config ? ["--store", dir] : [],
-    catalog: async (warn) => (await import("../runner/catalog.js")).loadCatalog(config, warn),
+    catalog: async (warn) => (await import("../engine/catalog.js")).loadCatalog(config, warn),
   };
 }
 

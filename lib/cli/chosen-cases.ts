@@ -1,7 +1,7 @@
 import type { Case } from "../cases/schema.js";
 import { selectCases } from "../cases/select.js";
 import { loadConfig } from "../config/load.js";
-import { gatherCases } from "../runner/catalog.js";
+import { gatherCases } from "../engine/catalog.js";
 import { warn } from "./command.js";
 import { settingsFrom } from "./run-flags.js";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import { printable } from "../input/plain-text.js";
 import { isRecord } from "../input/tidy.js";
+import { printable } from "../system/plain-text.js";
 import type { ExitStatus } from "./exit-status.js";
 
 /** What each file in `commands/` exports as `define`: it adds the flags and the action, and reports the status. */

@@ -1,7 +1,7 @@
-import { counted } from "../input/plain-text.js";
-import type { Plan } from "../steps/artifacts.js";
+import type { Plan } from "../engine/artifacts.js";
 import { KEYS } from "../store/keys.js";
 import type { RunRecord, Totals } from "../store/records.js";
+import { counted } from "../system/plain-text.js";
 import type { Backend } from "./backend.js";
 import { notify } from "./command.js";
 import { EXIT, type ExitStatus } from "./exit-status.js";

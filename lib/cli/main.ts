@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { codeOf, messageOf, UsageError } from "../input/errors.js";
-import { VERSION } from "../input/package.js";
+import { VERSION } from "../system/package.js";
 import { type DefineCommand, notify } from "./command.js";
 import { EXIT, type ExitStatus } from "./exit-status.js";
 

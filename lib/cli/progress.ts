@@ -1,6 +1,6 @@
 import { SingleBar } from "cli-progress";
-import { countsLine } from "../report/wording.js";
-import type { OnProgress } from "../runner/runner.js";
+import type { OnProgress } from "../engine/runner.js";
+import { countsLine } from "../results/wording.js";
 import { sumOf } from "../store/records.js";
 import { notify } from "./command.js";
 

@@ -1,11 +1,11 @@
 import type { Command } from "commander";
-import { type Comparison, compareRuns, requireSameMode } from "../report/comparison.js";
 import { comparisonText } from "../report/comparison-text.js";
 import type { ReportFiles } from "../report/files.js";
-import { findResults } from "../report/find-results.js";
-import { decide, type Gate } from "../report/gate.js";
-import { type RunResults, runDocument, runResults } from "../report/run-document.js";
 import { gateLines, runSummaryText } from "../report/terminal.js";
+import { type Comparison, compareRuns, requireSameMode } from "../results/comparison.js";
+import { findResults } from "../results/find-results.js";
+import { decide, type Gate } from "../results/gate.js";
+import { type RunResults, runDocument, runResults } from "../results/run-document.js";
 import type { RunRecord } from "../store/records.js";
 import type { Backend } from "./backend.js";
 import { notify, print, printJson } from "./command.js";

@@ -1,9 +1,9 @@
 import { type Command, Option } from "commander";
 import { runSettingsSchema } from "../config/run-settings.js";
+import type { RequestOptions } from "../engine/catalog.js";
 import { UsageError } from "../input/errors.js";
 import { describeIssue } from "../input/issues.js";
 import { LIMITS } from "../input/limits.js";
-import type { RequestOptions } from "../runner/catalog.js";
 import { amount, list, wholeNumber } from "./flags.js";
 
 export const withSelectionFlags = (command: Command): Command =>

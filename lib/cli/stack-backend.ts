@@ -1,14 +1,14 @@
+import { readCatalog } from "../aws/deployed-catalog.js";
+import { openExecutions } from "../aws/executions.js";
+import { exportOf } from "../aws/exports/deployed.js";
+import { startTableExport } from "../aws/exports/start.js";
+import { findStack } from "../aws/find-stack.js";
+import { PREFIXES, tableNameOf } from "../aws/outputs.js";
+import { createCloudRunner } from "../aws/runner.js";
 import type { Config } from "../config/load.js";
 import type { RunSettings } from "../config/run-settings.js";
-import { startTableExport } from "../exports/start.js";
-import { readCatalog } from "../runner/cloud/deployed-catalog.js";
-import { openExecutions } from "../runner/cloud/executions.js";
-import { exportOf } from "../runner/cloud/exports.js";
-import { findStack } from "../runner/cloud/find-stack.js";
-import { PREFIXES, tableNameOf } from "../runner/cloud/outputs.js";
-import { createCloudRunner } from "../runner/cloud/runner.js";
-import { buildRequest, type Catalog } from "../runner/request.js";
-import type { RunRequest } from "../steps/artifacts.js";
+import type { RunRequest } from "../engine/artifacts.js";
+import { buildRequest, type Catalog } from "../engine/request.js";
 import { openAwsStore } from "../store/aws/open.js";
 import type { Backend } from "./backend.js";
 

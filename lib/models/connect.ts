@@ -3,8 +3,8 @@ import type { LanguageModelV3Content, LanguageModelV3GenerateResult } from "@ai-
 import { type ModelSpec, modelName } from "../config/model.js";
 import type { Secrets } from "../config/secret.js";
 import { messageOf } from "../input/errors.js";
-import { excerpt } from "../input/plain-text.js";
-import { withTimeLimit } from "../input/time-limit.js";
+import { excerpt } from "../system/plain-text.js";
+import { withTimeLimit } from "../system/time-limit.js";
 import { failureOf } from "./failures.js";
 import { parseArguments } from "./json.js";
 import { type Completion, type Message, type Model, ModelError, type ModelRequest } from "./model.js";

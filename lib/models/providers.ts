@@ -2,7 +2,7 @@ import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { type ModelSpec, modelName } from "../config/model.js";
 import type { Secrets } from "../config/secret.js";
 import { messageOf, UsageError } from "../input/errors.js";
-import { httpFetch } from "../input/http-fetch.js";
+import { httpFetch } from "../system/http.js";
 
 interface Provider {
   /** Where the key is looked for when the model names none. */

@@ -1,6 +1,6 @@
 import type { JSONSchema7, LanguageModelV3FunctionTool } from "@ai-sdk/provider";
+import type { Tool } from "../adapters/mcp/connection.js";
 import { isRecord } from "../input/tidy.js";
-import type { Tool } from "../target/connection.js";
 
 const COMBINATORS = ["anyOf", "oneOf", "allOf"] as const;
 

@@ -1,7 +1,7 @@
-import { excerpt } from "../input/plain-text.js";
-import { type Comparison, changeRows, changesLine, type Side } from "./comparison.js";
+import { type Comparison, changeRows, changesLine, type Side } from "../results/comparison.js";
+import { countsLine, oneLine, passRate } from "../results/wording.js";
+import { excerpt } from "../system/plain-text.js";
 import { table } from "./table.js";
-import { countsLine, oneLine, passRate } from "./wording.js";
 
 const sideRow = (name: string, { run_id, target, totals }: Side): string[] => [
   name,

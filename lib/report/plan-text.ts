@@ -1,14 +1,14 @@
 import { modelName } from "../config/model.js";
-import { counted } from "../input/plain-text.js";
+import type { Plan, RunRequest } from "../engine/artifacts.js";
 import { ROLES } from "../models/model.js";
 import { costOf, type SpendingByRole } from "../models/usage.js";
-import { measuredOf } from "../scoring/statistics/rates.js";
-import type { Plan, RunRequest } from "../steps/artifacts.js";
+import { measuredOf } from "../results/statistics/rates.js";
+import { figure, listed, oneLine, SPENDING_HEADS, spendingRows } from "../results/wording.js";
 import type { RunRecord } from "../store/records.js";
 import type { Store } from "../store/store.js";
+import { counted } from "../system/plain-text.js";
 import { groupBy } from "./group-by.js";
 import { table } from "./table.js";
-import { figure, listed, oneLine, SPENDING_HEADS, spendingRows } from "./wording.js";
 
 /** The document of `run --dry-run --json`. */
 export interface PlanDocument extends Pick<RunRequest, "mode" | "concurrency" | "budget"> {

@@ -1,14 +1,8 @@
 import pMap from "p-map";
-import { counted, excerpt } from "../input/plain-text.js";
-import { measuredOf } from "../scoring/statistics/rates.js";
-import { repPrefix } from "../store/keys.js";
-import { addTotals, type RepRecord, sumOf, type Totals } from "../store/records.js";
-import type { Store } from "../store/store.js";
-import { acceptedReason, type Gate } from "./gate.js";
-import { groupBy } from "./group-by.js";
-import type { CaseResult, RunHeader, RunResults } from "./run-document.js";
-import { QUERIES } from "./run-summary.js";
-import { table } from "./table.js";
+import { acceptedReason, type Gate } from "../results/gate.js";
+import type { CaseResult, RunHeader, RunResults } from "../results/run-document.js";
+import { QUERIES } from "../results/run-summary.js";
+import { measuredOf } from "../results/statistics/rates.js";
 import {
   countsLine,
   listed,
@@ -19,7 +13,13 @@ import {
   spendingRows,
   steadinessLine,
   worstOf,
-} from "./wording.js";
+} from "../results/wording.js";
+import { repPrefix } from "../store/keys.js";
+import { addTotals, type RepRecord, sumOf, type Totals } from "../store/records.js";
+import type { Store } from "../store/store.js";
+import { counted, excerpt } from "../system/plain-text.js";
+import { groupBy } from "./group-by.js";
+import { table } from "./table.js";
 
 /** More cases than this are told by category; of more categories than this, the clean ones share their lines. */
 const MOST_ROWS = 12;

@@ -4,7 +4,7 @@ import type { Construct } from "constructs";
 import type { DeploymentSettings } from "../config/deployment.js";
 import type { ModelSpec } from "../config/model.js";
 import type { Secret } from "../config/secret.js";
-import type { Catalog } from "../runner/request.js";
+import type { Catalog } from "../engine/request.js";
 import { LIST_INDEX } from "../store/aws/layout.js";
 import { secretsOfTarget } from "./catalog.js";
 import type { Storage } from "./storage.js";

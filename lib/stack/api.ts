@@ -7,7 +7,7 @@ import type { PolicyStatement } from "aws-cdk-lib/aws-iam";
 import type { StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { IDEMPOTENCY_PREFIX } from "../api/idempotency.js";
 import { API_ROUTES } from "../api/routes.js";
-import { PREFIXES } from "../runner/cloud/outputs.js";
+import { PREFIXES } from "../aws/outputs.js";
 import { catalogAccess, exportAccess, storeAccess } from "./access.js";
 import { createLogGroup } from "./functions.js";
 import type { Parts } from "./parts.js";

@@ -1,16 +1,16 @@
+import type { Target } from "../adapters/profile.js";
+import { resolveTarget } from "../adapters/resolve.js";
 import { loadConfiguredCases } from "../cases/load.js";
 import type { Warn } from "../cases/parse.js";
 import type { Config } from "../config/load.js";
 import type { ModelSpec } from "../config/model.js";
 import type { RunSettings } from "../config/run-settings.js";
 import { type Secret, secretSchema } from "../config/secret.js";
+import { resolveModel } from "../engine/catalog.js";
+import { buildRequest, type Catalog } from "../engine/request.js";
 import { UsageError } from "../input/errors.js";
 import type { Path } from "../input/tidy.js";
 import { PROVIDER_TABLE } from "../models/providers.js";
-import { resolveModel } from "../runner/catalog.js";
-import { buildRequest, type Catalog } from "../runner/request.js";
-import type { Target } from "../target/profile.js";
-import { resolveTarget } from "../target/resolve.js";
 
 export function secretsOfTarget({ connect: { url, headers = {}, auth = {} } }: Target): Secret[] {
   const values = [url, ...Object.values(headers), auth.bearer, auth.oauth?.client_id, auth.oauth?.client_secret];

@@ -1,9 +1,9 @@
 import { Duration, Names, Stack } from "aws-cdk-lib";
 import { CfnNamedQuery, CfnWorkGroup } from "aws-cdk-lib/aws-athena";
 import { CfnDatabase, CfnTable } from "aws-cdk-lib/aws-glue";
-import { athenaQuery, GLUE_STORAGE } from "../exports/athena.js";
-import { SAVED_QUERIES } from "../exports/saved-queries.js";
-import { PREFIXES } from "../runner/cloud/outputs.js";
+import { athenaQuery, GLUE_STORAGE } from "../aws/exports/athena.js";
+import { SAVED_QUERIES } from "../aws/exports/saved-queries.js";
+import { PREFIXES } from "../aws/outputs.js";
 import { bucketAccess, exportAccess } from "./access.js";
 import type { Parts } from "./parts.js";
 import { onEvent, scheduler } from "./triggers.js";

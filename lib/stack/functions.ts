@@ -7,9 +7,9 @@ import { Architecture, Code, Function as Lambda, LoggingFormat, Runtime } from "
 import { LogGroup } from "aws-cdk-lib/aws-logs";
 import type { IQueue } from "aws-cdk-lib/aws-sqs";
 import { Construct } from "constructs";
+import type { Variable } from "../aws/protocol.js";
 import type { DeploymentSettings } from "../config/deployment.js";
-import { packagePath } from "../input/package.js";
-import type { Variable } from "../runner/cloud/protocol.js";
+import { packagePath } from "../system/package.js";
 import { allow } from "./access.js";
 import { acknowledge } from "./acknowledge.js";
 import type { Storage } from "./storage.js";

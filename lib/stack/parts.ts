@@ -1,6 +1,6 @@
 import type { Construct } from "constructs";
 import type { DeploymentSettings } from "../config/deployment.js";
-import type { Catalog } from "../runner/request.js";
+import type { Catalog } from "../engine/request.js";
 import type { Alerts } from "./alerts.js";
 import type { CreateFunction } from "./functions.js";
 import type { Storage } from "./storage.js";

@@ -21,8 +21,8 @@ import {
 } from "aws-cdk-lib/aws-stepfunctions";
 import { LambdaInvoke } from "aws-cdk-lib/aws-stepfunctions-tasks";
 import type { Construct } from "constructs";
-import { PREFIXES } from "../runner/cloud/outputs.js";
-import { CLEAN_UP_PAUSED, TRANSIENT_ERROR } from "../runner/cloud/protocol.js";
+import { PREFIXES } from "../aws/outputs.js";
+import { CLEAN_UP_PAUSED, TRANSIENT_ERROR } from "../aws/protocol.js";
 import { allow } from "./access.js";
 import { acknowledge } from "./acknowledge.js";
 import { createLogGroup } from "./functions.js";

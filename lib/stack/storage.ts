@@ -7,9 +7,9 @@ import { BlockPublicAccess, Bucket, BucketEncryption, type CfnBucket, type Lifec
 import { Asset } from "aws-cdk-lib/aws-s3-assets";
 import type { Construct } from "constructs";
 import { IDEMPOTENCY_PREFIX } from "../api/idempotency.js";
+import { PREFIXES } from "../aws/outputs.js";
 import type { DeploymentSettings } from "../config/deployment.js";
-import { PREFIXES } from "../runner/cloud/outputs.js";
-import type { Catalog } from "../runner/request.js";
+import type { Catalog } from "../engine/request.js";
 import { LIST_INDEX } from "../store/aws/layout.js";
 import { encodeDocument } from "../store/format.js";
 import { acknowledge } from "./acknowledge.js";

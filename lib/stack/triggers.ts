@@ -6,11 +6,11 @@ import type { IFunction } from "aws-cdk-lib/aws-lambda";
 import { CfnSchedule } from "aws-cdk-lib/aws-scheduler";
 import type { StateMachine } from "aws-cdk-lib/aws-stepfunctions";
 import { Construct } from "constructs";
+import { PREFIXES } from "../aws/outputs.js";
+import type { ScheduleInput } from "../aws/protocol.js";
 import type { Timing } from "../config/deployment.js";
 import { bareExpression } from "../config/schedule-expression.js";
 import type { Settings } from "../config/schema.js";
-import { PREFIXES } from "../runner/cloud/outputs.js";
-import type { ScheduleInput } from "../runner/cloud/protocol.js";
 import { allow, catalogAccess, storeAccess } from "./access.js";
 import type { Parts } from "./parts.js";
 

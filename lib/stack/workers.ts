@@ -1,7 +1,7 @@
 import { Duration, Stack } from "aws-cdk-lib";
 import type { Function as Lambda } from "aws-cdk-lib/aws-lambda";
-import { PREFIXES } from "../runner/cloud/outputs.js";
-import { EVENT } from "../runner/cloud/protocol.js";
+import { PREFIXES } from "../aws/outputs.js";
+import { EVENT } from "../aws/protocol.js";
 import { allow, modelAccess, type StoreAccess, storeAccess, targetAccess } from "./access.js";
 import type { FunctionProps, Network } from "./functions.js";
 import type { Parts } from "./parts.js";

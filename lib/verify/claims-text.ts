@@ -1,5 +1,5 @@
 import { messageOf, UsageError } from "../input/errors.js";
-import { excerpt } from "../input/plain-text.js";
+import { excerpt } from "../system/plain-text.js";
 
 /** Stands in a batch for a claim that could not be read, so that the others keep their places. */
 export class UnreadableClaim {

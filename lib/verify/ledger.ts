@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { z } from "zod";
-import { VERSION } from "../input/package.js";
-import { counted, excerpt } from "../input/plain-text.js";
+import { VERSION } from "../system/package.js";
+import { counted, excerpt } from "../system/plain-text.js";
 import { ASPECTS, type Disk, digestOf } from "./project/disk.js";
 import { StateFolder } from "./project/state.js";
 import { type Fact, View } from "./project/view.js";

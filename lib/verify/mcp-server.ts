@@ -4,7 +4,7 @@ import type { CallToolResult, ServerNotification, ServerRequest } from "@modelco
 import { z } from "zod";
 import { claimSchema } from "../claims/claim.js";
 import { verdictSchema } from "../claims/verdict.js";
-import { VERSION } from "../input/package.js";
+import { VERSION } from "../system/package.js";
 import { confirmFix } from "./fix/confirm.js";
 import { reproduceDefect } from "./fix/reproduce.js";
 import type { FixOptions } from "./fix/reproduction.js";

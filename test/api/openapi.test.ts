@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { z } from "zod";
 import { API_ROUTES } from "../../lib/api/routes.js";
 import { runSettingsSchema } from "../../lib/config/run-settings.js";
-import { packagePath } from "../../lib/input/package.js";
+import { packagePath } from "../../lib/system/package.js";
 import { testApi } from "./support.js";
 
 test("the document lists the gateway's routes, with each path's parameters and no broken reference", async () => {

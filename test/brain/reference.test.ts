@@ -1,13 +1,13 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { openIndex } from "../../lib/brain/document-index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
 import { callTool } from "../../lib/brain/server.js";
-import { openShelf } from "../../lib/brain/shelf.js";
 import { CONTRACT_TOOLS } from "../../lib/config/operations.js";
 
 /** A healthy brain that holds `documents`, called as a client calls it. */
 async function brainWith(documents = {}) {
-  const healthy = referenceBrain(openShelf());
+  const healthy = referenceBrain(openIndex());
   const tools = Object.entries(CONTRACT_TOOLS).map(([operation, tool]) => [
     operation,
     async (args) => {

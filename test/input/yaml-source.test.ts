@@ -2,8 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import { packagePath, VERSION } from "../../lib/input/package.js";
 import { parseYaml, readYaml } from "../../lib/input/yaml-source.js";
+import { packagePath, VERSION } from "../../lib/system/package.js";
 import { scratch } from "../support/scratch.js";
 
 const schema = z.strictObject({

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { packagePath } from "../../lib/input/package.js";
+import { packagePath } from "../../lib/system/package.js";
 
 const root = mkdtempSync(join(tmpdir(), "brainproof-install-"));
 afterAll(() => rmSync(root, { recursive: true, force: true }));

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { readAnswer } from "../../lib/checks/answers/answer.js";
 import { objectsIn } from "../../lib/models/json.js";
-import { readAnswer } from "../../lib/scoring/answer.js";
 
 const seeded = { seed: 2, numRuns: 400 };
 const text = fc.oneof(

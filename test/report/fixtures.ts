@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
+import { createEnvironment } from "../../lib/engine/environment.js";
+import { repRecord } from "../../lib/engine/record.js";
+import { createRun, newRunId } from "../../lib/engine/run-record.js";
+import { summarize } from "../../lib/engine/summarize.js";
 import { loadConfig, openLocalStore, resolveRequest } from "../../lib/index.js";
-import { createEnvironment } from "../../lib/steps/environment.js";
-import { repRecord } from "../../lib/steps/record.js";
-import { createRun, newRunId } from "../../lib/steps/run-record.js";
-import { summarize } from "../../lib/steps/summarize.js";
 import { scratch } from "../support/scratch.js";
 
 /** Markup, a formula, a terminal code, a direction override and what XML cannot hold, all in one text. */

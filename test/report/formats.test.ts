@@ -2,12 +2,12 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { XMLParser, XMLValidator } from "fast-xml-parser";
 import { expect, test } from "vitest";
-import { compareRuns } from "../../lib/report/comparison.js";
 import { checkReportFiles, writeReports } from "../../lib/report/files.js";
-import { decide } from "../../lib/report/gate.js";
-import { runDocument, runDocumentSchema, runResults } from "../../lib/report/run-document.js";
 import { runSummaryText } from "../../lib/report/terminal.js";
-import { dollars, passRate } from "../../lib/report/wording.js";
+import { compareRuns } from "../../lib/results/comparison.js";
+import { decide } from "../../lib/results/gate.js";
+import { runDocument, runDocumentSchema, runResults } from "../../lib/results/run-document.js";
+import { dollars, passRate } from "../../lib/results/wording.js";
 import { scratch } from "../support/scratch.js";
 import { NASTY, scratchStore, storeRun } from "./fixtures.js";
 

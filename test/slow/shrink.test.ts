@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, test } from "vitest";
-import { BRACES, dropsBraces, failing, hay, outcomes, shrunk } from "../runner/replay/support.js";
+import { BRACES, dropsBraces, failing, hay, outcomes, shrunk } from "../diagnose/replay/support.js";
 
 test("a count that is expected falls with the documents, down to the brain's limit", async () => {
   const brain = (healthy) => ({ search: (args) => healthy.search({ ...args, limit: 3 }) });
   const run = await failing(brain, {
-    documents: [{ id: "S", count: 9, content: "Shelf {{canary}} has box {{canary.each}}." }],
+    documents: [{ id: "S", count: 9, content: "DocumentIndex {{canary}} has box {{canary.each}}." }],
     script: [{ search: "{{canary}}", expect: { at_least: 9 } }],
   });
   expect((await shrunk(run)).written).toMatchObject({

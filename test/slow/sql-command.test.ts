@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { expect, test } from "vitest";
-import { awsExport, reps } from "../exports/support.js";
+import { awsExport, reps } from "../aws/exports/support.js";
 import { brainproof } from "../support/cli.js";
 import { runAgainst } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { packagePath } from "../../lib/input/package.js";
+import { packagePath } from "../../lib/system/package.js";
 import { runOnce } from "../support/runs.js";
 
 const ROWS = readFileSync(packagePath("docs/suite.md"), "utf8")

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
+import { openIndex } from "../../lib/brain/document-index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
-import { openShelf } from "../../lib/brain/shelf.js";
-import { runInProcess } from "../../lib/cli/matrix/run-in-process.js";
+import { runInProcess } from "../../lib/diagnose/run-in-process.js";
 import { casesNamed, DEFAULT_SET, troubles } from "../suite/bundled.js";
 import { brainproof } from "../support/cli.js";
 import { runOnce } from "../support/runs.js";
@@ -27,7 +27,7 @@ test("the matrix shows every fault caught and every case catching one, and no fa
 });
 
 test("over 2,000 repetitions on the healthy brain, with 24 seeds and 16 at once, give no failure and no error", async () => {
-  const brain = referenceBrain(openShelf());
+  const brain = referenceBrain(openIndex());
   const reps = [];
   for (let seed = 0; seed < 24; seed++)
     reps.push(...(await runInProcess(brain, DEFAULT_SET, { seed: `seed ${seed}`, concurrency: 16 })));
@@ -36,14 +36,14 @@ test("over 2,000 repetitions on the healthy brain, with 24 seeds and 16 at once,
 });
 
 test("two runs with one seed, each with 8 repetitions of a case at once, share the healthy brain's domain", async () => {
-  const brain = referenceBrain(openShelf());
+  const brain = referenceBrain(openIndex());
   const run = () => runInProcess(brain, DEFAULT_SET, { seed: "twins", reps: 8, concurrency: 16 });
   expect(troubles((await Promise.all([run(), run()])).flat())).toEqual([]);
 });
 
 test("the needles among 1,000 documents are found, but not by a brain that keeps only 500 in its index", async () => {
   expect((await runOnce({ cases: ["NIH-003"] })).first.outcome).toBe("pass");
-  const healthy = referenceBrain(openShelf());
+  const healthy = referenceBrain(openIndex());
   const indexed = new Set();
   const capped = {
     ...healthy,

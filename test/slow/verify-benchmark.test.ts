@@ -1,6 +1,6 @@
 import { execa } from "execa";
 import { expect, test } from "vitest";
-import { packagePath } from "../../lib/input/package.js";
+import { packagePath } from "../../lib/system/package.js";
 
 test.each(["TypeScript", "npm packages"])(
   "no verdict on a sample of the benchmark's %s claims is wrong",

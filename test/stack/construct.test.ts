@@ -1,7 +1,7 @@
 import { Vpc } from "aws-cdk-lib/aws-ec2";
 import { beforeAll, describe, expect, test } from "vitest";
 import { API_ROUTES } from "../../lib/api/routes.js";
-import { buildRequest } from "../../lib/runner/request.js";
+import { buildRequest } from "../../lib/engine/request.js";
 import { flat, synth } from "./synth.js";
 
 const CALLERS = ["clean-up", "ingest", "plan", "query", "sweep"].map((name) => `${name}.handler`);

@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../lib/config/load.js";
 import { scheduleProblem } from "../../lib/config/schedule-expression.js";
-import { packagePath } from "../../lib/input/package.js";
 import { deploymentCatalog } from "../../lib/stack/catalog.js";
+import { packagePath } from "../../lib/system/package.js";
 import { scratch } from "../support/scratch.js";
 
 const TARGET = "targets:\n  prod: https://brain.test\n";

@@ -3,8 +3,8 @@ import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { createLocalRunner, openLocalStore, runDocument } from "../../lib/index.js";
-import { packagePath } from "../../lib/input/package.js";
 import { createPages } from "../../lib/report/pages/app.js";
+import { packagePath } from "../../lib/system/package.js";
 import { closing } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
+import { openIndex } from "../../lib/brain/document-index.js";
 import { FAULTS, faultNamed } from "../../lib/brain/faults/index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
-import { openShelf } from "../../lib/brain/shelf.js";
-import { runInProcess } from "../../lib/cli/matrix/run-in-process.js";
+import { runInProcess } from "../../lib/diagnose/run-in-process.js";
 import { CASES, casesNamed, DEFAULT_SET, skipped, troubles, WARNINGS } from "./bundled.js";
 
 /** The faults that each case is written to catch. */
@@ -98,7 +98,7 @@ const PAIRS = Object.entries(AIMS).flatMap(([id, faults]) => faults.split(" ").m
 
 test.each(PAIRS)("%s fails under %s, whatever the seed, and blames the brain", async (id, name) => {
   const [fault, [testCase]] = [faultNamed(name), casesNamed(id)];
-  const reps = await runInProcess(fault.brainOn(openShelf()), [testCase], { reps: 2 });
+  const reps = await runInProcess(fault.brainOn(openIndex()), [testCase], { reps: 2 });
   expect(reps.map(({ outcome, cause }) => `${outcome} ${cause}`)).toEqual(["fail brain", "fail brain"]);
   expect(testCase.promises).toContain(fault.promise);
 });
@@ -110,7 +110,7 @@ test("every fault has a case aimed at it, and every case a fault", () => {
 });
 
 test("the healthy brain passes the default set", async () => {
-  const reps = await runInProcess(referenceBrain(openShelf()), DEFAULT_SET, { concurrency: 16 });
+  const reps = await runInProcess(referenceBrain(openIndex()), DEFAULT_SET, { concurrency: 16 });
   expect(troubles(reps)).toEqual([]);
   expect(skipped(reps)).toEqual(["SEM-001"]);
   const noted = reps.filter(({ notes }) => notes.some((note) => note.startsWith("reasoning not assessed")));

@@ -1,5 +1,5 @@
 import { loadCases } from "../../lib/cases/load.js";
-import { packagePath } from "../../lib/input/package.js";
+import { packagePath } from "../../lib/system/package.js";
 
 export const WARNINGS = [];
 export const CASES = loadCases([packagePath("cases")], (warning) => WARNINGS.push(warning));

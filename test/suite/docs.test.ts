@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { openIndex } from "../../lib/brain/document-index.js";
 import { faultNamed } from "../../lib/brain/faults/index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
-import { openShelf } from "../../lib/brain/shelf.js";
 import { DRAWS, FILTERS, randomFrom } from "../../lib/cases/draws.js";
 import { loadCases } from "../../lib/cases/load.js";
 import { caseSchema } from "../../lib/cases/schema.js";
 import { expectSchema, stepSchema } from "../../lib/cases/script-schema.js";
-import { runInProcess } from "../../lib/cli/matrix/run-in-process.js";
-import { packagePath } from "../../lib/input/package.js";
+import { runInProcess } from "../../lib/diagnose/run-in-process.js";
+import { packagePath } from "../../lib/system/package.js";
 import { scratch } from "../support/scratch.js";
 
 const REFERENCE = readFileSync(packagePath("docs/writing-cases.md"), "utf8");
@@ -28,7 +28,7 @@ test("the reference names every key, check, placeholder and filter", () => {
 test("its example passes on the healthy brain and catches a fault", async () => {
   const [, yaml] = /```yaml\n(.*?)```/s.exec(REFERENCE);
   const cases = loadCases([join(scratch({ "MY-001.yaml": yaml }), "MY-001.yaml")]);
-  const outcomeOn = async (make) => (await runInProcess(make(openShelf()), cases))[0].outcome;
+  const outcomeOn = async (make) => (await runInProcess(make(openIndex()), cases))[0].outcome;
   expect(await outcomeOn(referenceBrain)).toBe("pass");
   expect(await outcomeOn(faultNamed("old-versions-in-search").brainOn)).toBe("fail");
 });

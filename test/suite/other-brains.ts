@@ -10,25 +10,25 @@ const sentencesOf = (text) => text.split(/(?<=[.!?])\s+|\n/).filter((each) => ea
 /** The writes, fetches and deletes that all of them have, on a Map for each domain. */
 function brainWith({ sameAs, rank, excerpt, judge, lagMs = 0 }) {
   const domains = new Map();
-  const shelfOf = (domain) => domains.get(domain) ?? domains.set(domain, new Map()).get(domain);
+  const documentsOf = (domain) => domains.get(domain) ?? domains.set(domain, new Map()).get(domain);
   const matches = (domain, query) =>
     rank(
-      [...shelfOf(domain).values()].filter(({ indexedAt }) => indexedAt <= Date.now()),
+      [...documentsOf(domain).values()].filter(({ indexedAt }) => indexedAt <= Date.now()),
       query,
     );
   return {
     async ingest({ domain, source_id, content, title, version = 1 }) {
-      const shelf = shelfOf(domain);
-      const [stored, key] = [shelf.get(source_id), sameAs(content)];
+      const index = documentsOf(domain);
+      const [stored, key] = [index.get(source_id), sameAs(content)];
       if (stored && version < stored.version) return { source_id, duplicate_detected: false };
-      const original = !(version > stored?.version) && [...shelf.values()].find((each) => each.key === key);
+      const original = !(version > stored?.version) && [...index.values()].find((each) => each.key === key);
       if (original) return { source_id, duplicate_detected: true, ...(!lagMs && { duplicate_of: original.source_id }) };
       const derived = { key, lowered: lower(content), words: new Set(wordsOf(content)), indexedAt: Date.now() + lagMs };
-      shelf.set(source_id, { source_id, title, content, version, ...derived });
+      index.set(source_id, { source_id, title, content, version, ...derived });
       return { source_id, duplicate_detected: false };
     },
     async fetch({ domain, source_id }) {
-      const { title, content, version } = shelfOf(domain).get(source_id) ?? {};
+      const { title, content, version } = documentsOf(domain).get(source_id) ?? {};
       return content === undefined ? { found: false } : { found: true, source_id, title, content, version };
     },
     search: async ({ domain, query, limit }) => ({
@@ -55,7 +55,7 @@ function brainWith({ sameAs, rank, excerpt, judge, lagMs = 0 }) {
     },
     async verify({ domain, claim, strictness }) {
       const wanted = wordsOf(claim);
-      const found = [...shelfOf(domain).values()]
+      const found = [...documentsOf(domain).values()]
         .filter(
           ({ indexedAt, words }) =>
             indexedAt <= Date.now() && wanted.filter((word) => words.has(word)).length * 2 > wanted.length,
@@ -73,7 +73,7 @@ function brainWith({ sameAs, rank, excerpt, judge, lagMs = 0 }) {
       return { answer_status, confidence: source_ids.length ? "low" : "none", source_ids, unsupported_claims: [] };
     },
     async delete({ domain, source_id }) {
-      shelfOf(domain).delete(source_id);
+      documentsOf(domain).delete(source_id);
       return { deleted: true };
     },
   };

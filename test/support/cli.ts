@@ -1,5 +1,5 @@
 import { execa } from "execa";
-import { packagePath } from "../../lib/input/package.js";
+import { packagePath } from "../../lib/system/package.js";
 
 export const BINARY = packagePath("dist/bin/brainproof.js");
 

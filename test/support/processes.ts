@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { execaSync } from "execa";
-import { packagePath } from "../../lib/input/package.js";
+import { packagePath } from "../../lib/system/package.js";
 import { yamlFile } from "./runs.js";
 import { scratch } from "./scratch.js";
 

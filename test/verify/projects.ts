@@ -1,6 +1,6 @@
 import { symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { packagePath } from "../../lib/input/package.js";
+import { packagePath } from "../../lib/system/package.js";
 import { scratch } from "../support/scratch.js";
 
 export const BUG = "export const add = (a, b) => a - b;\nexport const double = (a) => a * 2;\n";

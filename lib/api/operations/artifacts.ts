@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { modelName } from "../../config/model.js";
-import type { RunRequest } from "../../steps/artifacts.js";
+import type { RunRequest } from "../../engine/artifacts.js";
 import { decodeCursor, encodeCursor } from "../../store/cursor.js";
 import { DamagedError } from "../../store/format.js";
 import { KEYS, repPrefix, runPrefix } from "../../store/keys.js";

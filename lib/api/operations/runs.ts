@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { runSettingsSchema } from "../../config/run-settings.js";
-import { runHeader, runHeaderSchema } from "../../report/run-document.js";
+import { runHeader, runHeaderSchema } from "../../results/run-document.js";
 import { startOnce } from "../idempotency.js";
 import { API_LIMITS } from "../limits.js";
 import { findRun, NO_RUN, runParams } from "../lookup.js";

@@ -1,36 +1,36 @@
 import { referenceBrain } from "../reference.js";
 import { termsOf } from "../terms.js";
-import { type FaultTable, onShelf } from "./fault.js";
+import { type FaultTable, withIndex } from "./fault.js";
 import { checkThenWrite, duplicatesBy, withoutNegations } from "./mechanisms.js";
 
 export const DEDUPLICATION: FaultTable = {
   "misses-duplicates": [
     "The same text under a new id is stored again.",
-    onShelf(() => ({ withContent: () => undefined })),
+    withIndex(() => ({ withContent: () => undefined })),
   ],
   "stores-duplicates": [
     "A duplicate is reported, and stored all the same.",
-    ({ healthy, shelf }) => ({
+    ({ healthy, index }) => ({
       async ingest(args) {
         const reply = await healthy.ingest(args);
-        if (reply.duplicate_detected) await referenceBrain({ ...shelf, withContent: () => undefined }).ingest(args);
+        if (reply.duplicate_detected) await referenceBrain({ ...index, withContent: () => undefined }).ingest(args);
         return reply;
       },
     }),
   ],
   "dedup-includes-title": [
     "A copy with another title is taken for new.",
-    ({ shelf }) => ({
+    ({ index }) => ({
       ingest(args) {
-        const original = shelf.withContent(args.domain, args.content);
+        const original = index.withContent(args.domain, args.content);
         const withContent = (): typeof original => (original?.title === args.title ? original : undefined);
-        return referenceBrain({ ...shelf, withContent }).ingest(args);
+        return referenceBrain({ ...index, withContent }).ingest(args);
       },
     }),
   ],
   "dedup-last-write-only": [
     "A text is compared only with the newest document.",
-    onShelf(({ held }) => ({
+    withIndex(({ held }) => ({
       withContent: (domain, content) =>
         held(domain)
           .slice(-1)

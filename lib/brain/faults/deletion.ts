@@ -1,6 +1,6 @@
 import type { Brain, StoredDocument } from "../brain.js";
-import type { Shelf } from "../shelf.js";
-import { type FaultTable, type Injection, onShelf } from "./fault.js";
+import type { DocumentIndex } from "../document-index.js";
+import { type FaultTable, type Injection, withIndex } from "./fault.js";
 import { fromCopy } from "./mechanisms.js";
 
 const missingDeletes = (tool: keyof Brain): Injection => fromCopy(tool, () => ({ remove: () => false }));
@@ -8,17 +8,20 @@ const missingDeletes = (tool: keyof Brain): Injection => fromCopy(tool, () => ({
 /** Keeps a tombstone under `field` of each deleted document, for `change` to consult. */
 const withTombstones = (
   field: "source_id" | "content",
-  change: (shelf: Shelf, buried: (domain: string, key: string) => StoredDocument | undefined) => Partial<Shelf>,
+  change: (
+    index: DocumentIndex,
+    buried: (domain: string, key: string) => StoredDocument | undefined,
+  ) => Partial<DocumentIndex>,
 ): Injection =>
-  onShelf(({ shelf }) => {
+  withIndex(({ index }) => {
     const tombstones = new Map<string, StoredDocument>();
     return {
       remove(domain, id) {
-        const document = shelf.get(domain, id);
+        const document = index.get(domain, id);
         if (document) tombstones.set(`${domain} ${document[field]}`, document);
-        return shelf.remove(domain, id);
+        return index.remove(domain, id);
       },
-      ...change(shelf, (domain, key) => tombstones.get(`${domain} ${key}`)),
+      ...change(index, (domain, key) => tombstones.get(`${domain} ${key}`)),
     };
   });
 
@@ -29,17 +32,17 @@ export const DELETION: FaultTable = {
   "deleted-verifies": ["A deleted statement is still supported.", missingDeletes("verify")],
   "delete-restores-older": [
     "A delete removes only the newest version, and the one before it returns.",
-    onShelf(({ shelf }) => {
+    withIndex(({ index }) => {
       const earlier = new Map<string, StoredDocument | undefined>();
       return {
         put(domain, document) {
-          earlier.set(`${domain} ${document.source_id}`, shelf.get(domain, document.source_id));
-          shelf.put(domain, document);
+          earlier.set(`${domain} ${document.source_id}`, index.get(domain, document.source_id));
+          index.put(domain, document);
         },
         remove(domain, id) {
-          const [removed, older] = [shelf.remove(domain, id), earlier.get(`${domain} ${id}`)];
+          const [removed, older] = [index.remove(domain, id), earlier.get(`${domain} ${id}`)];
           earlier.delete(`${domain} ${id}`);
-          if (older) shelf.put(domain, older);
+          if (older) index.put(domain, older);
           return removed;
         },
       };
@@ -47,9 +50,9 @@ export const DELETION: FaultTable = {
   ],
   "deletes-by-prefix": [
     "A delete also removes the ids that start with its own.",
-    onShelf(({ shelf, held }) => ({
+    withIndex(({ index, held }) => ({
       remove: (domain, id) =>
-        held(domain).filter((each) => each.source_id.startsWith(id) && shelf.remove(domain, each.source_id)).length > 0,
+        held(domain).filter((each) => each.source_id.startsWith(id) && index.remove(domain, each.source_id)).length > 0,
     })),
   ],
   "deleting-copy-deletes-original": [
@@ -79,16 +82,16 @@ export const DELETION: FaultTable = {
   ],
   "deleted-id-is-blocked": [
     "A write to a deleted id is acknowledged and dropped.",
-    withTombstones("source_id", (shelf, buried) => ({
+    withTombstones("source_id", (index, buried) => ({
       put(domain, document) {
-        if (!buried(domain, document.source_id)) shelf.put(domain, document);
+        if (!buried(domain, document.source_id)) index.put(domain, document);
       },
     })),
   ],
   "deleted-text-is-duplicate": [
     "The text of a deleted document is refused as a duplicate.",
-    withTombstones("content", (shelf, buried) => ({
-      withContent: (domain, content) => shelf.withContent(domain, content) ?? buried(domain, content),
+    withTombstones("content", (index, buried) => ({
+      withContent: (domain, content) => index.withContent(domain, content) ?? buried(domain, content),
     })),
   ],
 };

@@ -1,12 +1,12 @@
-import { type FaultTable, type Injection, onShelf } from "./fault.js";
+import { type FaultTable, type Injection, withIndex } from "./fault.js";
 import { diskWait, EVERY_MATCH } from "./mechanisms.js";
 
 /** Searches only the rows that `window` picks from a domain's, which it is given oldest first. */
 const scanning = (window: (ids: string[]) => string[]): Injection =>
-  onShelf(({ shelf, held }) => ({
+  withIndex(({ index, held }) => ({
     search(domain, query, limit) {
       const scanned = new Set(window(held(domain).map((each) => each.source_id)));
-      const matches = shelf.search(domain, query, EVERY_MATCH);
+      const matches = index.search(domain, query, EVERY_MATCH);
       return matches.filter((match) => scanned.has(match.source_id)).slice(0, limit);
     },
   }));
@@ -46,10 +46,10 @@ export const DURABILITY: FaultTable = {
   ],
   "overwrites-same-title": [
     "A document replaces any other that has its title.",
-    onShelf(({ shelf, held }) => ({
+    withIndex(({ index, held }) => ({
       put(domain, document) {
-        for (const other of held(domain)) if (other.title === document.title) shelf.remove(domain, other.source_id);
-        shelf.put(domain, document);
+        for (const other of held(domain)) if (other.title === document.title) index.remove(domain, other.source_id);
+        index.put(domain, document);
       },
     })),
   ],

@@ -1,16 +1,16 @@
 import type { Brain, StoredDocument } from "../brain.js";
+import type { DocumentIndex } from "../document-index.js";
 import { referenceBrain } from "../reference.js";
-import type { Shelf } from "../shelf.js";
 
 /** A stored document, with its domain. */
 export type Held = StoredDocument & { domain: string };
 
 /** What a fault is built from. */
 export interface Parts {
-  shelf: Shelf;
-  /** The healthy brain on that shelf. */
+  index: DocumentIndex;
+  /** The healthy brain on that index. */
   healthy: Brain;
-  /** What the shelf holds in one domain or in all, oldest first. */
+  /** What the index holds in one domain or in all, oldest first. */
   held(domain?: string): Held[];
 }
 
@@ -20,15 +20,15 @@ export type Injection = (parts: Parts) => Partial<Brain>;
 /** One promise's faults by name: what a user would notice, and how it comes about. */
 export type FaultTable = Record<string, [summary: string, inject: Injection]>;
 
-/** The healthy tools, on a shelf with some methods replaced. */
-export const onShelf =
-  (change: (parts: Parts) => Partial<Shelf>): Injection =>
+/** The healthy tools, on an index with some methods replaced. */
+export const withIndex =
+  (change: (parts: Parts) => Partial<DocumentIndex>): Injection =>
   (parts) =>
-    referenceBrain({ ...parts.shelf, ...change(parts) });
+    referenceBrain({ ...parts.index, ...change(parts) });
 
-export function inject(injection: Injection, plain: Shelf): Brain {
+export function inject(injection: Injection, plain: DocumentIndex): Brain {
   const documents = new Map<string, Held>();
-  const shelf: Shelf = {
+  const index: DocumentIndex = {
     ...plain,
     put(domain, document) {
       documents.set(JSON.stringify([domain, document.source_id]), { ...document, domain });
@@ -39,8 +39,8 @@ export function inject(injection: Injection, plain: Shelf): Brain {
       return plain.remove(domain, sourceId);
     },
   };
-  const healthy = referenceBrain(shelf);
+  const healthy = referenceBrain(index);
   const held = (domain?: string): Held[] =>
     [...documents.values()].filter((each) => domain === undefined || each.domain === domain);
-  return { ...healthy, ...injection({ shelf, healthy, held }) };
+  return { ...healthy, ...injection({ index, healthy, held }) };
 }

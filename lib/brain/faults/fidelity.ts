@@ -85,9 +85,9 @@ export const FIDELITY: FaultTable = {
   ],
   "fetch-falls-back": [
     "An unknown id fetches a document that mentions it.",
-    ({ healthy, shelf, held }) => ({
+    ({ healthy, index, held }) => ({
       fetch({ domain, source_id }) {
-        const document = shelf.get(domain, source_id) ?? held(domain).find((each) => each.content.includes(source_id));
+        const document = index.get(domain, source_id) ?? held(domain).find((each) => each.content.includes(source_id));
         return healthy.fetch({ domain, source_id: document?.source_id ?? source_id });
       },
     }),

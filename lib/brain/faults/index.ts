@@ -1,7 +1,7 @@
 import { UsageError } from "../../input/errors.js";
 import { suggest } from "../../input/suggest.js";
 import type { Brain } from "../brain.js";
-import type { Shelf } from "../shelf.js";
+import type { DocumentIndex } from "../document-index.js";
 import { DEDUPLICATION } from "./deduplication.js";
 import { DELETION } from "./deletion.js";
 import { DURABILITY } from "./durability.js";
@@ -19,8 +19,8 @@ export interface Fault {
   /** The promise of the brain contract that it breaks, from 1. */
   promise: number;
   summary: string;
-  /** The reference brain with this fault, on an empty shelf. */
-  brainOn(shelf: Shelf): Brain;
+  /** The reference brain with this fault, on an empty index. */
+  brainOn(index: DocumentIndex): Brain;
 }
 
 /** In the order of the promises. */
@@ -37,12 +37,12 @@ const TABLES = [
   PACKS,
 ];
 
-export const FAULTS: Fault[] = TABLES.flatMap((table, index) =>
+export const FAULTS: Fault[] = TABLES.flatMap((table, position) =>
   Object.entries(table).map(([name, [summary, injection]]) => ({
     name,
-    promise: index + 1,
+    promise: position + 1,
     summary,
-    brainOn: (shelf: Shelf) => inject(injection, shelf),
+    brainOn: (index: DocumentIndex) => inject(injection, index),
   })),
 );
 

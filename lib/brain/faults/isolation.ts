@@ -1,7 +1,7 @@
 import type { Brain } from "../brain.js";
+import type { Match } from "../document-index.js";
 import { referenceBrain } from "../reference.js";
-import type { Match } from "../shelf.js";
-import { type FaultTable, type Injection, onShelf, type Parts } from "./fault.js";
+import { type FaultTable, type Injection, type Parts, withIndex } from "./fault.js";
 
 const domainsOf = ({ held }: Parts): string[] => [...new Set(held().map((each) => each.domain))];
 
@@ -9,19 +9,19 @@ const domainsOf = ({ held }: Parts): string[] => [...new Set(held().map((each) =
 const leaking =
   (tool: keyof Brain, reaches: (from: string, to: string) => boolean = () => true): Injection =>
   (parts) => {
-    const { shelf } = parts;
+    const { index } = parts;
     const reached = (from: string): string[] => [
       ...new Set([from, ...domainsOf(parts).filter((to) => reaches(from, to))]),
     ];
     const brain = referenceBrain({
-      ...shelf,
+      ...index,
       get: (domain, id) =>
         reached(domain)
-          .map((each) => shelf.get(each, id))
+          .map((each) => index.get(each, id))
           .find(Boolean),
       search: (domain, query, limit) =>
         reached(domain)
-          .flatMap((each) => shelf.search(each, query, limit))
+          .flatMap((each) => index.search(each, query, limit))
           .slice(0, limit),
     });
     return { [tool]: brain[tool] };
@@ -37,28 +37,28 @@ export const ISOLATION: FaultTable = {
   "verify-crosses-domains": ["A claim is supported by any domain.", leaking("verify")],
   "delete-crosses-domains": [
     "A delete removes its id from every domain.",
-    onShelf((parts) => ({
-      remove: (_, id) => domainsOf(parts).filter((each) => parts.shelf.remove(each, id)).length > 0,
+    withIndex((parts) => ({
+      remove: (_, id) => domainsOf(parts).filter((each) => parts.index.remove(each, id)).length > 0,
     })),
   ],
   "write-crosses-domains": [
     "A write takes its id away from every other domain.",
-    onShelf((parts) => ({
+    withIndex((parts) => ({
       put(domain, document) {
-        for (const each of domainsOf(parts)) parts.shelf.remove(each, document.source_id);
-        parts.shelf.put(domain, document);
+        for (const each of domainsOf(parts)) parts.index.remove(each, document.source_id);
+        parts.index.put(domain, document);
       },
     })),
   ],
   "dedup-crosses-domains": [
     "A text that another domain holds is refused as a duplicate.",
-    onShelf(({ held }) => ({ withContent: (_, content) => held().find((each) => each.content === content) })),
+    withIndex(({ held }) => ({ withContent: (_, content) => held().find((each) => each.content === content) })),
   ],
   "limits-before-domain": [
     "A search takes the best matches of all domains, and only then keeps its own.",
     (parts) => ({
       async search({ domain, query, limit }) {
-        const matchesIn = (each: string): Match[] => parts.shelf.search(each, query, limit);
+        const matchesIn = (each: string): Match[] => parts.index.search(each, query, limit);
         const foreign = domainsOf(parts).flatMap((each) => (each === domain ? [] : matchesIn(each)));
         return { results: matchesIn(domain).slice(0, Math.max(0, limit - foreign.length)) };
       },

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { ArgumentsOf, Brain } from "../brain.js";
+import { type DocumentIndex, type Match, openIndex } from "../document-index.js";
 import { referenceBrain } from "../reference.js";
-import { type Match, openShelf, type Shelf } from "../shelf.js";
 import { spansOf } from "../terms.js";
-import { type Injection, onShelf } from "./fault.js";
+import { type Injection, withIndex } from "./fault.js";
 
 export type Rewrite = (text: string) => string;
 
@@ -21,27 +21,27 @@ export const storing =
 /** Changes a search's matches, before its limit is applied. */
 export const listing =
   (change: (matches: Match[], args: ArgumentsOf<"search">) => Match[]): Injection =>
-  ({ shelf }) => ({
+  ({ index }) => ({
     search: async (args) => ({
-      results: change(shelf.search(args.domain, args.query, EVERY_MATCH), args).slice(0, args.limit),
+      results: change(index.search(args.domain, args.query, EVERY_MATCH), args).slice(0, args.limit),
     }),
   });
 
-/** Serves one tool from a copy of the shelf. `flaw` replaces the methods by which the copy is kept and read. */
+/** Serves one tool from a copy of the index. `flaw` replaces the methods by which the copy is kept and read. */
 export const fromCopy =
-  (tool: keyof Brain, flaw: (copy: Shelf, shelf: Shelf) => Partial<Shelf>): Injection =>
-  ({ shelf }) => {
-    const spare = openShelf();
-    const copy = { ...spare, ...flaw(spare, shelf) };
+  (tool: keyof Brain, flaw: (copy: DocumentIndex, index: DocumentIndex) => Partial<DocumentIndex>): Injection =>
+  ({ index }) => {
+    const spare = openIndex();
+    const copy = { ...spare, ...flaw(spare, index) };
     const brain = referenceBrain({
-      ...shelf,
+      ...index,
       put(domain, document) {
         copy.put(domain, document);
-        shelf.put(domain, document);
+        index.put(domain, document);
       },
       remove(domain, sourceId) {
         copy.remove(domain, sourceId);
-        return shelf.remove(domain, sourceId);
+        return index.remove(domain, sourceId);
       },
     });
     return { ...brain, [tool]: referenceBrain(copy)[tool] };
@@ -49,15 +49,15 @@ export const fromCopy =
 
 /** Searches an index of rewritten texts. The documents themselves stay as they are. */
 export const indexing = (ofText: Rewrite, ofQuery: Rewrite = ofText): Injection =>
-  fromCopy("search", (copy, shelf) => ({
+  fromCopy("search", (copy, index) => ({
     put: (domain, document) => copy.put(domain, { ...document, content: ofText(document.content) }),
     search: (domain, query, limit) =>
-      copy.search(domain, ofQuery(query), limit).map((match) => ({ ...match, ...shelf.get(domain, match.source_id) })),
+      copy.search(domain, ofQuery(query), limit).map((match) => ({ ...match, ...index.get(domain, match.source_id) })),
   }));
 
 /** Takes two texts for duplicates when their keys are equal. */
 export const duplicatesBy = (keyOf: Rewrite): Injection =>
-  onShelf(({ held }) => ({
+  withIndex(({ held }) => ({
     withContent(domain, content) {
       const key = keyOf(content);
       return held(domain).find((each) => keyOf(each.content) === key);
@@ -66,26 +66,26 @@ export const duplicatesBy = (keyOf: Rewrite): Injection =>
 
 /** Takes two ids for one when their keys are equal. */
 export const idsBy = (keyOf: Rewrite): Injection =>
-  onShelf(({ shelf, held }) => {
+  withIndex(({ index, held }) => {
     const storedAs = (domain: string, id: string): string =>
       held(domain).find((each) => keyOf(each.source_id) === keyOf(id))?.source_id ?? id;
     return {
-      get: (domain, id) => shelf.get(domain, storedAs(domain, id)),
-      put: (domain, document) => shelf.put(domain, { ...document, source_id: storedAs(domain, document.source_id) }),
-      remove: (domain, id) => shelf.remove(domain, storedAs(domain, id)),
+      get: (domain, id) => index.get(domain, storedAs(domain, id)),
+      put: (domain, document) => index.put(domain, { ...document, source_id: storedAs(domain, document.source_id) }),
+      remove: (domain, id) => index.remove(domain, storedAs(domain, id)),
     };
   });
 
-/** Checks a write against the shelf, waits, and then writes without checking `stale` again. */
+/** Checks a write against the index, waits, and then writes without checking `stale` again. */
 export const checkThenWrite =
   (stale: "duplicate" | "version"): Injection =>
-  ({ shelf }) => ({
+  ({ index }) => ({
     async ingest(args) {
-      const original = shelf.withContent(args.domain, args.content);
-      const stored = shelf.get(args.domain, args.source_id);
+      const original = index.withContent(args.domain, args.content);
+      const stored = index.get(args.domain, args.source_id);
       await diskWait();
       const seen = stale === "duplicate" ? { withContent: () => original } : { get: () => stored };
-      return referenceBrain({ ...shelf, ...seen }).ingest(args);
+      return referenceBrain({ ...index, ...seen }).ingest(args);
     },
   });
 

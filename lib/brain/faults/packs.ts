@@ -12,10 +12,10 @@ const repacking =
 /** Packs the start of each match. `shared` is whether the items draw on one budget. */
 const packingStarts =
   (shared: boolean): Injection =>
-  ({ shelf }) => ({
+  ({ index }) => ({
     async pack({ domain, query, max_tokens }) {
       let left = max_tokens * CHARACTERS_PER_TOKEN;
-      const items = shelf.search(domain, query, CANDIDATES).flatMap(({ source_id, content: whole }) => {
+      const items = index.search(domain, query, CANDIDATES).flatMap(({ source_id, content: whole }) => {
         const content = whole.slice(0, left);
         if (shared) left -= content.length;
         return content ? { source_id, content } : [];

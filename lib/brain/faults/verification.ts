@@ -10,10 +10,10 @@ type Verdict = Replies["verify"];
 /** Judges a rewritten claim against rewritten documents. */
 const comparing =
   (ofClaim: Rewrite, ofText: Rewrite = ofClaim): Injection =>
-  ({ shelf }) => ({
+  ({ index }) => ({
     verify: async ({ claim, strictness, domain }) =>
       verifyClaim(ofClaim(claim), strictness === "high", (sentence) =>
-        shelf.search(domain, sentence, CANDIDATES).map((each) => ({ ...each, content: ofText(each.content) })),
+        index.search(domain, sentence, CANDIDATES).map((each) => ({ ...each, content: ofText(each.content) })),
       ),
   });
 
@@ -22,10 +22,10 @@ const revising =
   (
     revise: (verdict: Verdict, matches: StoredDocument[], args: ArgumentsOf<"verify">) => Partial<Verdict> | false,
   ): Injection =>
-  ({ healthy, shelf }) => ({
+  ({ healthy, index }) => ({
     async verify(args) {
       const verdict = await healthy.verify(args);
-      return { ...verdict, ...revise(verdict, shelf.search(args.domain, args.claim, CANDIDATES), args) };
+      return { ...verdict, ...revise(verdict, index.search(args.domain, args.claim, CANDIDATES), args) };
     },
   });
 

@@ -1,17 +1,17 @@
 import type { Brain, StoredDocument } from "../brain.js";
-import { type FaultTable, type Injection, onShelf } from "./fault.js";
+import { type FaultTable, type Injection, withIndex } from "./fault.js";
 import { checkThenWrite, fromCopy } from "./mechanisms.js";
 
 /** Lets `replaces` decide whether a write to a stored id takes effect. */
 const replacingWhen =
   (replaces: (next: StoredDocument, stored: StoredDocument) => boolean): Injection =>
-  ({ healthy, shelf }) => ({
+  ({ healthy, index }) => ({
     async ingest(args) {
       const { domain, source_id, title, content } = args;
-      const stored = shelf.get(domain, source_id);
+      const stored = index.get(domain, source_id);
       const next = { source_id, title, content, version: args.version ?? stored?.version ?? 1 };
       if (!stored || next.version === stored.version) return healthy.ingest(args);
-      if (replaces(next, stored)) shelf.put(domain, next);
+      if (replaces(next, stored)) index.put(domain, next);
       return { source_id, duplicate_detected: false };
     },
   });
@@ -47,8 +47,8 @@ export const VERSIONS: FaultTable = {
   "version-race": ["Of versions that arrive together, the last to land wins.", checkThenWrite("version")],
   "update-keeps-title": [
     "A new version keeps the old title.",
-    onShelf(({ shelf }) => ({
-      put: (domain, next) => shelf.put(domain, { ...next, title: (shelf.get(domain, next.source_id) ?? next).title }),
+    withIndex(({ index }) => ({
+      put: (domain, next) => index.put(domain, { ...next, title: (index.get(domain, next.source_id) ?? next).title }),
     })),
   ],
   "update-skips-index": [
@@ -62,15 +62,15 @@ export const VERSIONS: FaultTable = {
   "old-versions-verify": ["A replaced statement is still supported.", keepingOldVersions("verify")],
   "old-text-is-duplicate": [
     "The text of a replaced version is refused as a duplicate.",
-    onShelf(({ shelf }) => {
+    withIndex(({ index }) => {
       const replaced = new Map<string, StoredDocument>();
       return {
         put(domain, document) {
-          const old = shelf.get(domain, document.source_id);
+          const old = index.get(domain, document.source_id);
           if (old) replaced.set(`${domain} ${old.content}`, old);
-          shelf.put(domain, document);
+          index.put(domain, document);
         },
-        withContent: (domain, content) => shelf.withContent(domain, content) ?? replaced.get(`${domain} ${content}`),
+        withContent: (domain, content) => index.withContent(domain, content) ?? replaced.get(`${domain} ${content}`),
       };
     }),
   ],

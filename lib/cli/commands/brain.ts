@@ -2,9 +2,9 @@ import { once } from "node:events";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { InvalidArgumentError, Option } from "commander";
 import type { Brain } from "../../brain/brain.js";
+import { type DocumentIndex, openIndex } from "../../brain/document-index.js";
 import { referenceBrain } from "../../brain/reference.js";
 import { brainServer } from "../../brain/server.js";
-import { openShelf, type Shelf } from "../../brain/shelf.js";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { table } from "../../report/table.js";
 import { type DefineCommand, print } from "../command.js";
@@ -19,9 +19,9 @@ interface Flags {
   faults?: boolean;
 }
 
-function shelfAt(path: string | undefined): Shelf {
+function indexAt(path: string | undefined): DocumentIndex {
   try {
-    return openShelf(path);
+    return openIndex(path);
   } catch (error) {
     throw new UsageError(`cannot open ${path}: ${messageOf(error)}`);
   }
@@ -34,9 +34,9 @@ function onlyOne(name: string, earlier: string | undefined): string {
 
 /** The faults are loaded only when one is asked for. */
 async function brainFor({ fault, db }: Flags): Promise<Brain> {
-  if (fault === undefined) return referenceBrain(shelfAt(db));
+  if (fault === undefined) return referenceBrain(indexAt(db));
   const { faultNamed } = await import("../../brain/faults/index.js");
-  return faultNamed(fault).brainOn(openShelf());
+  return faultNamed(fault).brainOn(openIndex());
 }
 
 async function listFaults(): Promise<void> {

@@ -1,7 +1,7 @@
 import { type Mode, needsOf, unfitFor } from "../../cases/needs.js";
 import type { Case } from "../../cases/schema.js";
-import { counted } from "../../input/plain-text.js";
 import { table } from "../../report/table.js";
+import { counted } from "../../system/plain-text.js";
 import { withConfigFlag } from "../backend.js";
 import { chosenCases, type SelectionFlags } from "../chosen-cases.js";
 import { type DefineCommand, print, printJson } from "../command.js";

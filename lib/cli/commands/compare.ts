@@ -1,7 +1,7 @@
-import { compareRuns } from "../../report/comparison.js";
 import { comparisonText } from "../../report/comparison-text.js";
-import { findResults } from "../../report/find-results.js";
 import { gateLines } from "../../report/terminal.js";
+import { compareRuns } from "../../results/comparison.js";
+import { findResults } from "../../results/find-results.js";
 import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
 import { type DefineCommand, print, printJson } from "../command.js";
 import { EXIT } from "../exit-status.js";

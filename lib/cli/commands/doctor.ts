@@ -1,10 +1,10 @@
 import { loadConfig } from "../../config/load.js";
-import { counted } from "../../input/plain-text.js";
+import { type Checkup, checkUp, type Diagnosis } from "../../diagnose/doctor.js";
+import { resolveRequest } from "../../engine/catalog.js";
+import { localEnvironment } from "../../engine/local-runner.js";
 import { table } from "../../report/table.js";
-import { resolveRequest } from "../../runner/catalog.js";
-import { type Checkup, checkUp, type Diagnosis } from "../../runner/doctor.js";
-import { localEnvironment } from "../../runner/local.js";
 import { openLocalStore } from "../../store/local/open.js";
+import { counted } from "../../system/plain-text.js";
 import { withConfigFlag } from "../backend.js";
 import { type DefineCommand, print, printJson, warn } from "../command.js";
 import { EXIT } from "../exit-status.js";

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { counted } from "../../input/plain-text.js";
+import { counted } from "../../system/plain-text.js";
 import { type ConfirmResult, confirmFix } from "../../verify/fix/confirm.js";
 import { type ReproduceResult, reproduceDefect } from "../../verify/fix/reproduce.js";
 import type { FixOptions } from "../../verify/fix/reproduction.js";

@@ -1,16 +1,16 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { stringify } from "yaml";
+import { mappingsOf } from "../../adapters/contract.js";
+import { connect } from "../../adapters/mcp/connect.js";
+import { explore, guessOperations } from "../../adapters/mcp/draft/explore.js";
+import { profileText, settingsText } from "../../adapters/mcp/draft/write.js";
+import { type Connect, profileSchema, type Target } from "../../adapters/profile.js";
 import { readAwsSecret } from "../../config/aws-secret.js";
 import { createSecrets } from "../../config/secret.js";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { describeIssue, issuesOf } from "../../input/issues.js";
-import { counted } from "../../input/plain-text.js";
-import { mappingsOf } from "../../target/contract.js";
-import { explore, guessOperations } from "../../target/draft/explore.js";
-import { profileText, settingsText } from "../../target/draft/write.js";
-import { connect } from "../../target/mcp/connect.js";
-import { type Connect, profileSchema, type Target } from "../../target/profile.js";
+import { counted } from "../../system/plain-text.js";
 import { type DefineCommand, print } from "../command.js";
 import { finishing } from "../interrupt.js";
 

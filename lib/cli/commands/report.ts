@@ -1,5 +1,5 @@
 import { UsageError } from "../../input/errors.js";
-import { findRun } from "../../report/find-run.js";
+import { findRun } from "../../results/find-run.js";
 import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
 import type { DefineCommand } from "../command.js";
 import { prepareReports, type ReportFlags, report, wantsFiles, withReportFlags } from "../reporting.js";

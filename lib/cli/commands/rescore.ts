@@ -1,6 +1,6 @@
+import { startRescore } from "../../diagnose/rescore.js";
+import { createLocalRunner } from "../../engine/local-runner.js";
 import { LIMITS } from "../../input/limits.js";
-import { createLocalRunner } from "../../runner/local.js";
-import { startRescore } from "../../runner/rescore.js";
 import { requireRun } from "../../store/access.js";
 import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
 import type { DefineCommand } from "../command.js";

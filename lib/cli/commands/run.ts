@@ -1,13 +1,13 @@
 import { Option } from "commander";
+import type { Target } from "../../adapters/profile.js";
+import { referenceTarget } from "../../adapters/resolve.js";
 import { loadConfig } from "../../config/load.js";
+import type { Plan, RunRequest } from "../../engine/artifacts.js";
+import { localEnvironment } from "../../engine/local-runner.js";
+import { draftPlan } from "../../engine/plan.js";
 import { UsageError } from "../../input/errors.js";
 import { planDocument, planText } from "../../report/plan-text.js";
-import { localEnvironment } from "../../runner/local.js";
-import type { Plan, RunRequest } from "../../steps/artifacts.js";
-import { draftPlan } from "../../steps/plan.js";
 import type { Store } from "../../store/store.js";
-import type { Target } from "../../target/profile.js";
-import { referenceTarget } from "../../target/resolve.js";
 import { type BackendFlags, requestFor, withBackend, withBackendFlags } from "../backend.js";
 import { type DefineCommand, print, printJson, warn } from "../command.js";
 import { list } from "../flags.js";

@@ -1,5 +1,5 @@
-import { runHeader } from "../../report/run-document.js";
 import { runsTable } from "../../report/terminal.js";
+import { runHeader } from "../../results/run-document.js";
 import type { RunRecord } from "../../store/records.js";
 import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
 import { type DefineCommand, print, printJson } from "../command.js";

@@ -1,8 +1,8 @@
 import { Hono } from "hono";
 import { createApi } from "../../api/app.js";
 import { messageOf } from "../../input/errors.js";
-import { serveLoopback } from "../../input/loopback.js";
 import { createPages } from "../../report/pages/app.js";
+import { serveLoopback } from "../../system/loopback.js";
 import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
 import { type DefineCommand, notify, print, warn } from "../command.js";
 import { port } from "../flags.js";

@@ -1,11 +1,11 @@
 import { pipeline } from "node:stream/promises";
 import { Option } from "commander";
-import { folderPlace } from "../../exports/folder.js";
-import type { Place } from "../../exports/place.js";
-import { jsonRows, tableRows } from "../../exports/print-rows.js";
-import { queryReps } from "../../exports/query.js";
-import { SAVED_QUERIES } from "../../exports/saved-queries.js";
-import { exportSource, type Source, storeSource } from "../../exports/sources.js";
+import { folderPlace } from "../../aws/exports/folder.js";
+import type { Place } from "../../aws/exports/place.js";
+import { jsonRows, tableRows } from "../../aws/exports/print-rows.js";
+import { queryReps } from "../../aws/exports/query.js";
+import { SAVED_QUERIES } from "../../aws/exports/saved-queries.js";
+import { exportSource, type Source, storeSource } from "../../aws/exports/sources.js";
 import { codeOf, UsageError } from "../../input/errors.js";
 import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
 import { type DefineCommand, notify } from "../command.js";
@@ -26,7 +26,7 @@ function sqlOf(query: string | undefined, saved: string | undefined): string {
 
 async function placeOf(address: string): Promise<Place> {
   if (!/^[a-z][a-z\d+.-]+:\/\//i.test(address)) return folderPlace(address);
-  return (await import("../../exports/s3.js")).s3PlaceAt(address);
+  return (await import("../../aws/exports/s3.js")).s3PlaceAt(address);
 }
 
 async function printQuery(source: Source, sql: string, json = false): Promise<void> {

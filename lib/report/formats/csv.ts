@@ -1,8 +1,8 @@
 import { stringify } from "csv-stringify/sync";
 import { DIMENSIONS } from "../../cases/rubric.js";
-import { printable } from "../../input/plain-text.js";
 import { ROLES } from "../../models/model.js";
-import { acceptedReason } from "../gate.js";
+import { acceptedReason } from "../../results/gate.js";
+import { printable } from "../../system/plain-text.js";
 import type { Report } from "./report.js";
 
 const COLUMNS = [

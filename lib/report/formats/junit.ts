@@ -1,9 +1,9 @@
 import { html as xml } from "hono/html";
-import { excerpt, printable } from "../../input/plain-text.js";
+import { acceptedReason } from "../../results/gate.js";
+import type { RunDocument } from "../../results/run-document.js";
 import { noTotals, sumOf } from "../../store/records.js";
-import { acceptedReason } from "../gate.js";
+import { excerpt, printable } from "../../system/plain-text.js";
 import { groupBy } from "../group-by.js";
-import type { RunDocument } from "../run-document.js";
 import type { Report } from "./report.js";
 
 type Xml = ReturnType<typeof xml>;

@@ -1,9 +1,17 @@
-import { counted, excerpt, printable } from "../../input/plain-text.js";
+import { type Comparison, changeRows, changesLine } from "../../results/comparison.js";
+import { acceptedReason } from "../../results/gate.js";
+import {
+  countsLine,
+  listed,
+  passRate,
+  rateLine,
+  SPENDING_HEADS,
+  spendingRows,
+  steadinessLine,
+} from "../../results/wording.js";
 import { addTotals, OUTCOMES } from "../../store/records.js";
-import { type Comparison, changeRows, changesLine } from "../comparison.js";
-import { acceptedReason } from "../gate.js";
+import { counted, excerpt, printable } from "../../system/plain-text.js";
 import { groupBy } from "../group-by.js";
-import { countsLine, listed, passRate, rateLine, SPENDING_HEADS, spendingRows, steadinessLine } from "../wording.js";
 import type { Report } from "./report.js";
 
 /** The most characters of one list or table. Together they stay below the 65,536 of a GitHub comment. */

@@ -1,6 +1,6 @@
-import type { Comparison } from "../comparison.js";
-import type { Gate } from "../gate.js";
-import type { RunDocument } from "../run-document.js";
+import type { Comparison } from "../../results/comparison.js";
+import type { Gate } from "../../results/gate.js";
+import type { RunDocument } from "../../results/run-document.js";
 
 /** What every format is written from, so that all have the same counts. */
 export interface Report {

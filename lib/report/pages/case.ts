@@ -4,11 +4,11 @@ import { DIMENSIONS, RUBRIC } from "../../cases/rubric.js";
 import type { Case } from "../../cases/schema.js";
 import { testIdSchema } from "../../cases/schema.js";
 import { RUN_DEFAULTS } from "../../config/run-settings.js";
-import { counted, excerpt } from "../../input/plain-text.js";
-import { isFlaky } from "../../scoring/statistics/rates.js";
+import { readRequest } from "../../results/run-summary.js";
+import { isFlaky } from "../../results/statistics/rates.js";
+import { intervalText, passedOf, passRate, worstOf } from "../../results/wording.js";
 import type { CaseSummary } from "../../store/records.js";
-import { readRequest } from "../run-summary.js";
-import { intervalText, passedOf, passRate, worstOf } from "../wording.js";
+import { counted, excerpt } from "../../system/plain-text.js";
 import type { Page } from "./layout.js";
 import { alike } from "./lookup.js";
 import {

@@ -1,8 +1,8 @@
 import { html } from "hono/html";
-import { excerpt } from "../../input/plain-text.js";
-import { measuredOf, rateOf, wilsonInterval } from "../../scoring/statistics/rates.js";
-import type { RunHeader } from "../run-document.js";
-import { passRate, rateLine } from "../wording.js";
+import type { RunHeader } from "../../results/run-document.js";
+import { measuredOf, rateOf, wilsonInterval } from "../../results/statistics/rates.js";
+import { passRate, rateLine } from "../../results/wording.js";
+import { excerpt } from "../../system/plain-text.js";
 import type { Content, Html } from "./parts.js";
 
 /** As many as the style sheet has colours. */

@@ -1,13 +1,13 @@
 import { html } from "hono/html";
-import { counted, excerpt } from "../../input/plain-text.js";
 import { totalSpending } from "../../models/usage.js";
-import { ALPHA, type CaseChange, type Change } from "../../scoring/statistics/changes.js";
+import { type Comparison, changesLine, compareRuns, isNotable, type Side } from "../../results/comparison.js";
+import { findRun } from "../../results/find-run.js";
+import { acceptedReason } from "../../results/gate.js";
+import { ALPHA, type CaseChange, type Change } from "../../results/statistics/changes.js";
+import { CHANGE_NAMES, chance, dollars, figure, passedOf, passRate, worstOf } from "../../results/wording.js";
 import { NotFoundError } from "../../store/access.js";
 import type { RunRecord, Totals } from "../../store/records.js";
-import { type Comparison, changesLine, compareRuns, isNotable, type Side } from "../comparison.js";
-import { findRun } from "../find-run.js";
-import { acceptedReason } from "../gate.js";
-import { CHANGE_NAMES, chance, dollars, figure, passedOf, passRate, worstOf } from "../wording.js";
+import { counted, excerpt } from "../../system/plain-text.js";
 import type { Page } from "./layout.js";
 import { runAt } from "./lookup.js";
 import {

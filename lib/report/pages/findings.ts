@@ -1,12 +1,12 @@
 import { html } from "hono/html";
 import type { Corpus, Document, Question } from "../../cases/corpus.js";
 import { DIMENSIONS, type Dimension, RUBRIC } from "../../cases/rubric.js";
+import type { AnswerClaim } from "../../checks/answers/answer.js";
+import type { Check } from "../../checks/check.js";
 import type { Verdict, VerdictStatus } from "../../claims/verdict.js";
-import { counted, excerpt } from "../../input/plain-text.js";
-import type { AnswerClaim } from "../../scoring/answer.js";
-import type { Check } from "../../scoring/check.js";
-import type { Judgement } from "../../steps/artifacts.js";
+import type { Judgement } from "../../engine/artifacts.js";
 import type { RepRecord } from "../../store/records.js";
+import { counted, excerpt } from "../../system/plain-text.js";
 import { difference } from "./difference.js";
 import { badge, type Content, facts, fold, type Html, section, spoken, type Tone, tag, verbatim } from "./parts.js";
 

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import { html, raw } from "hono/html";
-import { printable } from "../../input/plain-text.js";
+import { printable } from "../../system/plain-text.js";
 import { type Content, link } from "./parts.js";
 import { SCRIPT } from "./script.js";
 import type { Place, Site } from "./site.js";

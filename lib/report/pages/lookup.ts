@@ -1,7 +1,7 @@
-import { excerpt } from "../../input/plain-text.js";
 import { nearest } from "../../input/suggest.js";
+import type { CaseResult, RunResults } from "../../results/run-document.js";
 import { type RunRecord, runIdSchema } from "../../store/records.js";
-import type { CaseResult, RunResults } from "../run-document.js";
+import { excerpt } from "../../system/plain-text.js";
 import { MissingPage, type Site } from "./site.js";
 
 /** Up to five ids that `asked` may be a slip for, or a part of. */

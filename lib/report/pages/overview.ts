@@ -1,14 +1,14 @@
 import { html } from "hono/html";
 import pMap from "p-map";
 import type { Case } from "../../cases/schema.js";
-import { excerpt } from "../../input/plain-text.js";
-import { isFlaky } from "../../scoring/statistics/rates.js";
+import { decide } from "../../results/gate.js";
+import { type OpenRun, runHeader } from "../../results/run-document.js";
+import { QUERIES } from "../../results/run-summary.js";
+import { isFlaky } from "../../results/statistics/rates.js";
+import { passedOf, worstOf } from "../../results/wording.js";
 import type { CaseSummary } from "../../store/records.js";
-import { decide } from "../gate.js";
+import { excerpt } from "../../system/plain-text.js";
 import { groupBy } from "../group-by.js";
-import { type OpenRun, runHeader } from "../run-document.js";
-import { QUERIES } from "../run-summary.js";
-import { passedOf, worstOf } from "../wording.js";
 import { passRateChart } from "./chart.js";
 import type { Page } from "./layout.js";
 import {

@@ -1,9 +1,9 @@
 import { html } from "hono/html";
-import { counted } from "../../input/plain-text.js";
 import type { SpendingByRole } from "../../models/usage.js";
+import { figure, SPENDING_HEADS, spendingRows } from "../../results/wording.js";
 import { DamagedError } from "../../store/format.js";
 import { OUTCOMES, type Outcome, type RunRecord, sumOf, type Totals } from "../../store/records.js";
-import { figure, SPENDING_HEADS, spendingRows } from "../wording.js";
+import { counted } from "../../system/plain-text.js";
 import type { Place, Site } from "./site.js";
 
 export type Html = ReturnType<typeof html>;

@@ -1,10 +1,10 @@
 import { html } from "hono/html";
 import pMap from "p-map";
-import { counted, excerpt } from "../../input/plain-text.js";
+import { acceptedReason, type Gate } from "../../results/gate.js";
+import type { CaseResult, RunResults } from "../../results/run-document.js";
+import { QUERIES } from "../../results/run-summary.js";
 import { CAUSES, type Cause, sumOf } from "../../store/records.js";
-import { acceptedReason, type Gate } from "../gate.js";
-import type { CaseResult, RunResults } from "../run-document.js";
-import { QUERIES } from "../run-summary.js";
+import { counted, excerpt } from "../../system/plain-text.js";
 import { badge, type Content, type Html, link, tag } from "./parts.js";
 import { resultPlace } from "./run-parts.js";
 import type { Site } from "./site.js";

@@ -1,10 +1,10 @@
 import { html } from "hono/html";
-import type { CorpusArtifact, Judgement, QueryArtifact, Trace, TraceArtifact } from "../../steps/artifacts.js";
-import { asStored, readIngest, requireArtifact } from "../../steps/evidence.js";
+import type { CorpusArtifact, Judgement, QueryArtifact, Trace, TraceArtifact } from "../../engine/artifacts.js";
+import { asStored, readIngest, requireArtifact } from "../../engine/evidence.js";
+import { acceptedReason, decide } from "../../results/gate.js";
+import { duration, figure } from "../../results/wording.js";
 import { KEYS, repPrefix } from "../../store/keys.js";
 import { type RepRecord, type RepRef, sumOf } from "../../store/records.js";
-import { acceptedReason, decide } from "../gate.js";
-import { duration, figure } from "../wording.js";
 import { difference } from "./difference.js";
 import { answers, checks, documents, judgesReasons, subScores } from "./findings.js";
 import type { Page } from "./layout.js";

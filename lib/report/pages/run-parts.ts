@@ -1,11 +1,11 @@
 import { html } from "hono/html";
-import { counted, excerpt } from "../../input/plain-text.js";
-import { measuredOf } from "../../scoring/statistics/rates.js";
+import type { Side } from "../../results/comparison.js";
+import type { Gate } from "../../results/gate.js";
+import type { CaseResult, RunHeader } from "../../results/run-document.js";
+import { measuredOf } from "../../results/statistics/rates.js";
+import { figure, intervalText, passedOf, passRate, worstOf } from "../../results/wording.js";
 import { type Outcome, sumOf } from "../../store/records.js";
-import type { Side } from "../comparison.js";
-import type { Gate } from "../gate.js";
-import type { CaseResult, RunHeader } from "../run-document.js";
-import { figure, intervalText, passedOf, passRate, worstOf } from "../wording.js";
+import { counted, excerpt } from "../../system/plain-text.js";
 import {
   badge,
   type Content,

@@ -1,12 +1,12 @@
 import { html } from "hono/html";
-import { counted } from "../../input/plain-text.js";
-import { percentile } from "../../scoring/histogram.js";
+import { percentile } from "../../checks/histogram.js";
+import { decide } from "../../results/gate.js";
+import type { OpenRun, RunResults } from "../../results/run-document.js";
+import type { Summary } from "../../results/run-summary.js";
+import { duration, figure, listed, percent } from "../../results/wording.js";
 import type { Histogram } from "../../store/records.js";
-import { decide } from "../gate.js";
+import { counted } from "../../system/plain-text.js";
 import { groupBy } from "../group-by.js";
-import type { OpenRun, RunResults } from "../run-document.js";
-import type { Summary } from "../run-summary.js";
-import { duration, figure, listed, percent } from "../wording.js";
 import { grid } from "./grid.js";
 import type { Page } from "./layout.js";
 import { runAt } from "./lookup.js";

@@ -1,5 +1,5 @@
 import { html } from "hono/html";
-import { runHeader } from "../run-document.js";
+import { runHeader } from "../../results/run-document.js";
 import type { Page } from "./layout.js";
 import { action, notice } from "./parts.js";
 import { runsTable } from "./run-parts.js";

@@ -1,11 +1,11 @@
 import { html } from "hono/html";
-import { counted, excerpt } from "../../input/plain-text.js";
+import { shownText } from "../../adapters/mcp/connection.js";
+import type { ToolCall } from "../../adapters/trace.js";
+import { type Trace, toolCallsOf } from "../../engine/artifacts.js";
 import type { ModelCall } from "../../models/model.js";
-import { type Trace, toolCallsOf } from "../../steps/artifacts.js";
+import { duration, figure } from "../../results/wording.js";
 import { DamagedError } from "../../store/format.js";
-import { shownText } from "../../target/connection.js";
-import type { ToolCall } from "../../target/trace.js";
-import { duration, figure } from "../wording.js";
+import { counted, excerpt } from "../../system/plain-text.js";
 import { badge, type Content, fold, type Html, verbatim } from "./parts.js";
 
 /** A step with more calls shows this many, and beyond them only those that went wrong. */

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { loadConfig } from "../../config/load.js";
-import { counted, excerpt } from "../../input/plain-text.js";
+import { counted, excerpt } from "../../system/plain-text.js";
 import { isAnswer } from "../answer.js";
 import { Disk } from "../project/disk.js";
 import { openRunner } from "../runners/index.js";

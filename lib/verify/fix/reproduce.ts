@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { messageOf, UsageError } from "../../input/errors.js";
-import { excerpt } from "../../input/plain-text.js";
+import { excerpt } from "../../system/plain-text.js";
 import { isAnswer } from "../answer.js";
 import { Disk, digestOf } from "../project/disk.js";
 import type { Source } from "../project/source.js";

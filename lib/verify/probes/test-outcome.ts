@@ -1,4 +1,4 @@
-import { excerpt } from "../../input/plain-text.js";
+import { excerpt } from "../../system/plain-text.js";
 import { required, Unknowable, unsure } from "../answer.js";
 import { cite } from "../project/source.js";
 import { findTest } from "../runners/test-run.js";

@@ -1,8 +1,8 @@
 import { type Document, isCollection, isNode, parseDocument } from "yaml";
 import { UsageError } from "../../input/errors.js";
 import { LIMITS } from "../../input/limits.js";
-import { excerpt } from "../../input/plain-text.js";
 import { isRecord } from "../../input/tidy.js";
+import { excerpt } from "../../system/plain-text.js";
 import { instead, no, Unknowable } from "../answer.js";
 import { cite, perSource, type Source } from "../project/source.js";
 import { sourceAt } from "../target.js";

@@ -1,4 +1,4 @@
-import { excerpt } from "../../input/plain-text.js";
+import { excerpt } from "../../system/plain-text.js";
 
 /** A text file as it was read. The same object is handed out until the file changes, so it can key a cache. */
 export interface Source {

@@ -3,7 +3,7 @@ import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import type { TestRunnerName } from "../../config/verify.js";
-import { packagePath } from "../../input/package.js";
+import { packagePath } from "../../system/package.js";
 import { junit } from "./junit.js";
 import type { Adapter } from "./runner.js";
 import { type TestResult, testRunSchema } from "./test-run.js";

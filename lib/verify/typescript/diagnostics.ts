@@ -1,4 +1,4 @@
-import { counted } from "../../input/plain-text.js";
+import { counted } from "../../system/plain-text.js";
 import { type Answer, no, unsure, yes } from "../answer.js";
 import { cite } from "../project/source.js";
 import type { View } from "../project/view.js";

@@ -1,4 +1,4 @@
-import { excerpt } from "../../input/plain-text.js";
+import { excerpt } from "../../system/plain-text.js";
 import { type Answer, anyOf, instead, no, unsure } from "../answer.js";
 import type { Entity, Signature } from "../code/language.js";
 import { ts } from "./compiler.js";

@@ -1,4 +1,4 @@
-import { excerpt } from "../../input/plain-text.js";
+import { excerpt } from "../../system/plain-text.js";
 import type { Parameter, Signature } from "../code/language.js";
 import { ts, walk } from "./compiler.js";
 import { citeNode, typeText } from "./evidence.js";

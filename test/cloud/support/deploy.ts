@@ -7,9 +7,9 @@ import {
 } from "@aws-sdk/client-cloudformation";
 import { DynamoDBClient, UpdateContinuousBackupsCommand } from "@aws-sdk/client-dynamodb";
 import { execa } from "execa";
-import { packagePath } from "../../../lib/input/package.js";
-import { findStack } from "../../../lib/runner/cloud/find-stack.js";
-import { tableNameOf } from "../../../lib/runner/cloud/outputs.js";
+import { findStack } from "../../../lib/aws/find-stack.js";
+import { tableNameOf } from "../../../lib/aws/outputs.js";
+import { packagePath } from "../../../lib/system/package.js";
 import { allows, needsOf, refusal } from "./iam.js";
 import { lambdaHost } from "./lambdas.js";
 

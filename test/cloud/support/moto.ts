@@ -4,7 +4,7 @@ import { createServer, request } from "node:http";
 import { join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { execa } from "execa";
-import { packagePath } from "../../../lib/input/package.js";
+import { packagePath } from "../../../lib/system/package.js";
 
 /** A program of the environment that `.ci/install-moto` creates. */
 export function tool(name) {

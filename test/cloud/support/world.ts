@@ -5,12 +5,12 @@ import { CreateSecretCommand, SecretsManagerClient } from "@aws-sdk/client-secre
 import { DescribeExecutionCommand, SFNClient } from "@aws-sdk/client-sfn";
 import { expect, vi } from "vitest";
 import { stringify } from "yaml";
-import { packagePath } from "../../../lib/input/package.js";
-import { executionName } from "../../../lib/runner/cloud/executions.js";
-import { tableNameOf } from "../../../lib/runner/cloud/outputs.js";
+import { executionName } from "../../../lib/aws/executions.js";
+import { tableNameOf } from "../../../lib/aws/outputs.js";
 import { eachRep } from "../../../lib/store/access.js";
 import { openAwsStore } from "../../../lib/store/aws/open.js";
 import { sumOf } from "../../../lib/store/records.js";
+import { packagePath } from "../../../lib/system/package.js";
 import { brainproof } from "../../support/cli.js";
 import { startModelServer } from "../../support/model-server.js";
 import { startBrain } from "../../support/test-brain.js";

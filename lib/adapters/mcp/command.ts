@@ -1,0 +1,44 @@
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
+import type { Secret, Secrets } from "../../config/secret.js";
+import { fill } from "../../input/template.js";
+import { packagePath } from "../../system/package.js";
+import type { Connect } from "../profile.js";
+import type { ChildCommand } from "./child-transport.js";
+
+/** The binary of an installed copy of `name@version`, looked for from `cwd` and then from our own package. */
+function installedBinary(spec: string, cwd: string): string | undefined {
+  const at = spec.lastIndexOf("@");
+  const name = spec.slice(0, at);
+  const folders = [cwd, packagePath()].flatMap((start) => createRequire(join(start, "_")).resolve.paths(name) ?? []);
+  for (const file of folders.map((folder) => join(folder, name, "package.json")).filter(existsSync)) {
+    const { version, bin }: { version: string; bin?: string | Record<string, string> } = JSON.parse(
+      readFileSync(file, "utf8"),
+    );
+    const binary = typeof bin === "string" ? bin : Object.values(bin ?? {})[0];
+    if (binary && version === spec.slice(at + 1)) return join(dirname(file), binary);
+  }
+  return undefined;
+}
+
+function programOf(connect: Connect): [string, ...string[]] {
+  if (connect.package) {
+    const binary = installedBinary(connect.package, connect.cwd ?? process.cwd());
+    return binary ? [process.execPath, binary] : ["npx", "--yes", connect.package];
+  }
+  // This very installation, which need not be on the PATH and may have moved since a run was planned.
+  if (connect.command === "brainproof") return [process.execPath, packagePath("dist/bin/brainproof.js")];
+  return [connect.command ?? ""];
+}
+
+/** How to start a profile's server. `tmp` gives the folder that `{{tmp}}` stands for. */
+export async function commandOf(connect: Connect, secrets: Secrets, tmp: () => string): Promise<ChildCommand> {
+  const textOf = async (value: string | Secret): Promise<string> =>
+    typeof value === "string" ? fill(value, (name) => (name === "tmp" ? tmp() : undefined)) : secrets.reveal(value);
+  const env = getDefaultEnvironment();
+  for (const [name, value] of Object.entries(connect.env ?? {})) env[name] = await textOf(value);
+  const [command, ...args] = programOf(connect);
+  return { command, args: [...args, ...(await Promise.all((connect.args ?? []).map(textOf)))], env, cwd: connect.cwd };
+}

@@ -1,0 +1,132 @@
+import { isRecord } from "../../../input/tidy.js";
+import { type Arguments, placeholdersOf } from "../../arguments.js";
+import type { Tool } from "../connection.js";
+
+export type Drafted = "ingest" | "search" | "fetch" | "delete";
+
+const ID =
+  /^(source |doc(ument)? |entity |memory |note |item |file )?(id|uuid|key|name|path|hash|identifier)$|^filename$/;
+const NAMESPACE =
+  /^(namespace|domain|scope|project|collection|group|user|channel|container|workspace|vault)( (id|name|tag))?$/;
+
+/** For each operation: the verbs in its tool's name, likeliest first, and the names of each value's argument. */
+const CLUES: Record<Drafted, { verbs: string[]; needs: string; values: Record<string, RegExp> }> = {
+  ingest: {
+    verbs: ["ingest", "store", "save", "remember", "create", "write", "insert", "upsert", "put", "add", "index"],
+    needs: "content",
+    values: {
+      source_id: ID,
+      content: /^(\w+ )?(content|text|body|observation)$|^(value|document|information|memory|data|note|fact)$/,
+      title: /^title$/,
+      version: /^version$/,
+    },
+  },
+  search: {
+    verbs: ["search", "find", "query", "recall", "retrieve", "lookup"],
+    needs: "query",
+    values: {
+      query: /^(search )?(query|q|text|term|keyword|question)( text)?$/,
+      limit: /^(limit|k|top k|(n|num|max) result|count)$/,
+    },
+  },
+  fetch: { verbs: ["fetch", "get", "read", "open", "load", "retrieve"], needs: "id", values: { id: ID } },
+  delete: { verbs: ["delete", "remove", "forget"], needs: "id", values: { id: ID } },
+};
+
+/** A tool that may take more than one document with it is never tried. */
+const SWEEPING =
+  /\b(all|every|clear|purge|reset|project|collection|namespace|vault|folder|directory|graph|session|user|database|index)\b/;
+
+/** `entityNames` is `entity name`. */
+const wordsOf = (name: string): string =>
+  name
+    .replace(/([a-z\d])([A-Z])/g, "$1 $2")
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, " ")
+    .trim()
+    .replace(/ies\b/g, "y")
+    .replace(/(?<=\w\w)s\b/g, "");
+
+type Schema = Record<string, unknown>;
+
+/** The first alternative of a nullable or either-or schema that is not `null`. */
+function plain(schema: unknown): Schema {
+  if (!isRecord(schema)) return {};
+  const branch = [schema.anyOf ?? schema.oneOf ?? []].flat().find((each) => isRecord(each) && each.type !== "null");
+  return branch ? { ...schema, ...branch } : schema;
+}
+
+const typeOf = (schema: Schema): unknown => [schema.type].flat().find((type) => type !== "null");
+
+function constantFor(schema: Schema): unknown {
+  const constants: Record<string, unknown> = { number: 1, integer: 1, boolean: false, array: [], object: {} };
+  return (
+    schema.const ?? schema.default ?? [schema.enum ?? []].flat()[0] ?? constants[`${typeOf(schema)}`] ?? "document"
+  );
+}
+
+export interface Candidate {
+  tool: string;
+  args: Arguments;
+  /** The required arguments whose meaning is not known, and that were given a made-up value. */
+  guessed: string[];
+}
+
+function candidateOf(tool: Tool, values: Record<string, RegExp>): Candidate {
+  const open = new Map(Object.entries({ ...values, namespace: NAMESPACE }));
+  const guessed: string[] = [];
+
+  function valueFor(name: string, schema: Schema): unknown {
+    if (typeOf(schema) === "array") {
+      const item = valueFor(name, plain(schema.items));
+      return item === undefined ? undefined : [item];
+    }
+    if (isRecord(schema.properties)) {
+      const before = guessed.length;
+      const args = argumentsFor(schema);
+      if (placeholdersOf(args).length) return args;
+      guessed.length = before;
+      return undefined;
+    }
+    const [value] =
+      [...open].find(([, clue]) => !schema.enum && typeOf(schema) !== "object" && clue.test(wordsOf(name))) ?? [];
+    if (value) open.delete(value);
+    return value && `{{${value}}}`;
+  }
+
+  function argumentsFor({ properties, required }: Schema): Arguments {
+    const isRequired = (name: string): boolean => Array.isArray(required) && required.includes(name);
+    const entries = Object.entries(isRecord(properties) ? properties : {}).sort(
+      ([a], [b]) => Number(isRequired(b)) - Number(isRequired(a)),
+    );
+    return Object.fromEntries(
+      entries.flatMap(([name, schema]) => {
+        const value = valueFor(name, plain(schema));
+        if (value !== undefined || !isRequired(name)) return value === undefined ? [] : [[name, value]];
+        guessed.push(name);
+        return [[name, constantFor(plain(schema))]];
+      }),
+    );
+  }
+
+  return { tool: tool.name, args: argumentsFor(tool.inputSchema), guessed };
+}
+
+/** The tools that could serve an operation, judged by their names and schemas alone, likeliest first. */
+export function candidatesFor(operation: Drafted, tools: Tool[]): Candidate[] {
+  const { verbs, needs, values } = CLUES[operation];
+  const writes = operation === "ingest" || operation === "delete";
+  const ranked = tools.flatMap((tool) => {
+    const name = wordsOf(tool.name);
+    const rank = verbs.findIndex((verb) => name.split(" ").includes(verb));
+    const candidate = candidateOf(tool, values);
+    const { readOnlyHint, destructiveHint } = tool.annotations ?? {};
+    const unfit = writes
+      ? readOnlyHint
+      : !readOnlyHint && (destructiveHint || CLUES.delete.verbs.some((verb) => name.includes(verb)));
+    const risky = operation === "delete" && (SWEEPING.test(name) || candidate.guessed.length > 0);
+    if (rank < 0 || unfit || risky || !placeholdersOf(candidate.args).includes(needs)) return [];
+    return { candidate, rank: rank + 2 * candidate.guessed.length };
+  });
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ candidate }) => candidate);
+}

@@ -1,0 +1,80 @@
+import { stringify } from "yaml";
+import { OPERATIONS, type Operation } from "../../../config/operations.js";
+import { excerpt, printable } from "../../../system/plain-text.js";
+import type { Connect } from "../../profile.js";
+import type { Tool } from "../connection.js";
+import type { DraftedOperation, Exploration } from "./explore.js";
+
+/** A server's own words stay on one line, so that they cannot leave the comment. */
+const comment = (text: string): string => `# ${printable(excerpt(text, 200))}`;
+
+const yaml = (value: object): string => stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
+const indented = (lines: string[]): string[] => lines.flatMap((text) => text.split("\n")).map((line) => `  ${line}`);
+const isEmpty = (value: unknown): boolean => typeof value === "object" && Object.keys(value ?? {}).length === 0;
+
+const PURPOSE: Record<Operation, string> = {
+  ingest: "Stores a document. If the server reports duplicates, add fields.duplicate or when.duplicate.",
+  search: "Finds documents by a word. items is the path of the list; fields are paths inside each result.",
+  fetch: "Gets one document by its id.",
+  pack: "Returns the evidence on a query within a budget.",
+  verify: "Checks a claim against the documents.",
+  delete: "Deletes one document. Clean-up uses it, so it must never take more than that one.",
+};
+
+function operationLines(operation: Operation, draft: DraftedOperation | undefined): string[] {
+  if (!draft) return [comment(`${operation}: no tool seems to do this, so the cases that need it are skipped.`)];
+  const mapping = Object.fromEntries(
+    Object.entries(draft.mapping).filter(([key, value]) => key === "args" || !isEmpty(value)),
+  );
+  return [
+    comment(PURPOSE[operation]),
+    ...(draft.tried ? [] : [comment("CHECK: this is a guess that was not seen to work.")]),
+    ...(draft.guessed.length
+      ? [comment(`The server requires ${draft.guessed.join(", ")}; the value is made up.`)]
+      : []),
+    yaml({ [operation]: mapping }),
+  ];
+}
+
+/** A profile as a commented file. Without an exploration it is one for a server that speaks the brain contract. */
+export function profileText(connect: Connect, tools: Tool[], exploration?: Exploration): string {
+  const head = [
+    comment("A draft by `brainproof init`. `brainproof doctor` tries it, and names any line to change."),
+    yaml({ connect }),
+  ];
+  if (!exploration)
+    return [...head, comment("The server speaks the brain contract, so no operation needs mapping."), ""].join("\n");
+  const ops: Partial<Record<Operation, DraftedOperation>> = exploration.ops;
+  const unused = tools.filter(({ name }) => !Object.values(ops).some(({ mapping }) => mapping.tool === name));
+  return [
+    ...head,
+    "",
+    comment("Repetitions at once. Raise it when you know that the server keeps parallel writes."),
+    "concurrency: 1",
+    comment("semantic: it matches by meaning, and so always finds something. verbatim: it keeps text as it was given."),
+    "capabilities: { semantic: false, verbatim: true }",
+    ...(exploration.ids
+      ? [
+          comment("Its results do not carry the id of the write, so documents are recognised by their text."),
+          "ids: none",
+        ]
+      : []),
+    "",
+    Object.keys(ops).length ? "ops:" : "ops: {}",
+    ...indented(OPERATIONS.flatMap((operation) => operationLines(operation, ops[operation]))),
+    ...(unused.length
+      ? ["", comment("Its other tools. To let an agent use one that only reads, add it under tools.read.")]
+      : []),
+    ...unused.map(({ name, description }) => comment(`- ${name}: ${excerpt(description ?? "", 90)}`)),
+    "",
+  ].join("\n");
+}
+
+export const settingsText = (name: string, profileFile: string): string =>
+  `${yaml({ targets: { [name]: profileFile }, run: { target: name } })}
+  # Without a model the cases' scripts run. With one, an agent answers and a judge scores:
+  # model: anthropic:claude-sonnet-4-5
+
+# Folders of your own cases, in place of the bundled ones:
+# cases: [cases]
+`;

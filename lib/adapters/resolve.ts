@@ -1,0 +1,72 @@
+import { existsSync, readdirSync } from "node:fs";
+import { basename, dirname, relative, resolve } from "node:path";
+import type { Config } from "../config/load.js";
+import { urlSchema } from "../config/secret.js";
+import { UsageError } from "../input/errors.js";
+import { suggest } from "../input/suggest.js";
+import type { Path } from "../input/tidy.js";
+import { readYaml, type YamlSource } from "../input/yaml-source.js";
+import { packagePath } from "../system/package.js";
+import { profileSchema, type Target } from "./profile.js";
+
+function keyPaths(value: unknown, path: Path = []): Path[] {
+  if (typeof value !== "object" || value === null) return [path];
+  return [path, ...Object.entries(value).flatMap(([key, item]) => keyPaths(item, [...path, key]))];
+}
+
+function fromSource(name: string, source: YamlSource, at: Path, dir: string): Target {
+  const profile = source.parse(profileSchema, { at });
+  const lines = Object.fromEntries(keyPaths(profile).map((path) => [path.join("."), source.locate([...at, ...path])]));
+  if (!profile.connect.url) profile.connect.cwd = resolve(dir, profile.connect.cwd ?? ".");
+  return { ...profile, name, lines };
+}
+
+export function loadProfile(path: string, name = basename(path).replace(/\.ya?ml$/i, "")): Target {
+  return fromSource(name, readYaml(path), [], dirname(path));
+}
+
+/** A server at an address that speaks the brain contract. */
+export function urlTarget(url: string, name = url): Target {
+  const problem = urlSchema.safeParse(url).error?.issues[0]?.message;
+  if (problem) throw new UsageError(`the target's address cannot be used: ${problem}`);
+  return { ...profileSchema.parse({ connect: { url } }), name, lines: {} };
+}
+
+/** The bundled brain, in memory, started with the run. `args` are further flags of `brainproof brain`. */
+export function referenceTarget(args: string[] = []): Target {
+  const connect = { command: "brainproof", args: ["brain", ...args] };
+  return { ...profileSchema.parse({ connect, index_wait_s: 0 }), name: "reference", lines: {} };
+}
+
+const bundledNames = (): string[] => readdirSync(packagePath("profiles")).map((file) => basename(file, ".yaml"));
+
+function fromText(text: string, name: string | undefined, dir: string, configured: string[]): Target {
+  if (/^[a-z][a-z\d+.-]*:\/\//i.test(text)) return urlTarget(text, name);
+  if (text === "reference") return { ...referenceTarget(), name: name ?? text };
+  if (bundledNames().includes(text)) {
+    const target = loadProfile(packagePath("profiles", `${text}.yaml`), name);
+    // An installed copy of the server is looked for from the user's folder.
+    return { ...target, connect: { ...target.connect, cwd: resolve(dir) } };
+  }
+  const path = relative(".", resolve(dir, text));
+  if (/\.(ya?ml|json)$/i.test(text) || existsSync(path)) return loadProfile(path, name);
+  const hint = /^[\w.-]+:\d+/.test(text)
+    ? `did you mean http://${text}?`
+    : suggest(text, [...configured, "reference", ...bundledNames()]);
+  throw new UsageError(`unknown target "${text}"; ${hint}`);
+}
+
+/** Finds the target that a flag or setting means: a configured name, a bundled one, a profile's file, or an address. */
+export function resolveTarget(text: string, config: Config): Target {
+  const { targets } = config.settings;
+  if (!Object.hasOwn(targets, text)) return fromText(text, undefined, ".", Object.keys(targets));
+  const entry = targets[text];
+  if (typeof entry !== "string") return fromSource(text, config.source, ["targets", text], config.dir);
+  try {
+    return fromText(entry, text, config.dir, []);
+  } catch (error) {
+    // A mistake inside the profile's own file has its line already.
+    if (!(error instanceof UsageError) || /^\S+:\d+:\d+:/.test(error.message)) throw error;
+    throw new UsageError(`${config.source.locate(["targets", text])}: ${error.message}`);
+  }
+}

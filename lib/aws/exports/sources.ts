@@ -1,0 +1,93 @@
+import { createReadStream, createWriteStream } from "node:fs";
+import { rename } from "node:fs/promises";
+import { join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import { constants, gunzipSync } from "node:zlib";
+import pMap from "p-map";
+import { messageOf, UsageError } from "../../input/errors.js";
+import { eachRep } from "../../store/access.js";
+import type { Store } from "../../store/store.js";
+import { counted } from "../../system/plain-text.js";
+import { findExports } from "./find.js";
+import type { Place } from "./place.js";
+import { repsOfExports, repsOfRecords } from "./reps-view.js";
+
+export interface Staged {
+  /** The query that `reps` stands for. */
+  reps: string;
+  /** What each file in the scratch folder is called where it came from. */
+  origins: Map<string, string>;
+}
+
+/** Puts repetitions where DuckDB can read them, in a folder that is removed after the query. */
+export type Source = (scratch: string, signal?: AbortSignal) => Promise<Staged>;
+
+/** Every repetition of every run in a store. */
+export const storeSource =
+  (store: Store): Source =>
+  async (scratch, signal) => {
+    async function* lines(): AsyncGenerator<string> {
+      let cursor: string | undefined;
+      do {
+        const page = await store.listRuns({ cursor });
+        for (const { run_id } of page.items)
+          for await (const { latency_ms, ...rep } of eachRep(store, run_id)) yield `${JSON.stringify(rep)}\n`;
+        cursor = page.next;
+      } while (cursor);
+    }
+    const file = join(scratch, "reps.json");
+    await pipeline(lines, createWriteStream(file, { highWaterMark: 1024 * 1024 }), { signal });
+    return { reps: repsOfRecords(file), origins: new Map([[file, store.locate("")]]) };
+  };
+
+/** Whether a file is packed, and how its text begins. Its name is no guide: a browser unpacks and keeps the `.gz`. */
+async function sniff(file: string): Promise<{ packed: boolean; start: string }> {
+  const head = await buffer(createReadStream(file, { end: 4095 }));
+  const packed = head[0] === 0x1f && head[1] === 0x8b;
+  return { packed, start: (packed ? gunzipSync(head, { finishFlush: constants.Z_SYNC_FLUSH }) : head).toString() };
+}
+
+/** Brings a data file to `stem`, with the ending by which DuckDB tells gzip. */
+async function stage(place: Place, path: string, stem: string): Promise<string> {
+  await place.bring(path, stem);
+  const { packed, start } = await sniff(stem).catch((error: unknown) => {
+    throw new UsageError(`cannot read ${place.locate(path)}: ${messageOf(error)}`);
+  });
+  if (start.trim() && !/^\s*\{\s*"Item"\s*:/.test(start))
+    throw new UsageError(`${place.locate(path)} is not a data file of a full export in DynamoDB JSON`);
+  const file = `${stem}.json${packed ? ".gz" : ""}`;
+  // An editor's byte order mark, which DuckDB refuses.
+  if (!packed && start.startsWith("\ufeff"))
+    await pipeline(createReadStream(stem, { start: 3 }), createWriteStream(file));
+  else await rename(stem, file);
+  return file;
+}
+
+/** The exports that `findExports` chooses in a place. `note` is told which. */
+export const exportSource =
+  (place: Place, note: (text: string) => void = () => {}): Source =>
+  async (scratch, signal) => {
+    const exports = await findExports(place);
+    const [first] = exports;
+    note(
+      first?.complete
+        ? `Reading the export ${place.locate(first.folder)}`
+        : `Reading ${counted(exports.flatMap(({ data }) => data).length, "data file")} without a manifest in ${place.locate("")}`,
+    );
+    const wanted = exports.flatMap(({ data }, age) =>
+      data.filter(({ size }) => size).map(({ path }) => ({ age, path })),
+    );
+    const files = exports.map((): string[] => []);
+    const origins = new Map<string, string>();
+    await pMap(
+      wanted,
+      async ({ age, path }, n) => {
+        const file = await stage(place, path, join(scratch, `${n}`));
+        files[age]?.push(file);
+        origins.set(file, place.locate(path));
+      },
+      { concurrency: 8, signal },
+    );
+    return { reps: repsOfExports(files.map((each) => each.sort())), origins };
+  };

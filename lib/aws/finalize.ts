@@ -1,0 +1,33 @@
+import { stopRun } from "../engine/repetition.js";
+import { updateRun } from "../store/access.js";
+import type { RunRecord, Stop } from "../store/records.js";
+import type { Store } from "../store/store.js";
+import type { Epoch, Executions } from "./executions.js";
+
+/** Whether a run is still under way in this epoch. Whatever belongs to an earlier one must leave it alone. */
+export const isCurrent = (run: RunRecord | undefined, { epoch }: Epoch): run is RunRecord =>
+  run?.status === "running" && run.epoch === epoch;
+
+const STOPS: Record<string, Stop> = {
+  ABORTED: { status: "cancelled", reason: "the run's execution was stopped" },
+  TIMED_OUT: { status: "failed", reason: "the run's execution timed out" },
+};
+
+/**
+ * An execution that is stopped or times out runs no Catch. This raises the stop flag and starts a second one, which
+ * finds the flag and goes straight to the clean-up and the summary.
+ */
+export async function endInOrder(store: Store, executions: Executions, epoch: Epoch, status?: string): Promise<void> {
+  if (!isCurrent(await store.getRun(epoch.run_id), epoch)) return;
+  const reason = status ? "the run's execution failed" : "the run's execution was never started";
+  await stopRun(store, epoch.run_id, STOPS[status ?? ""] ?? { status: "failed", reason });
+  await executions.start(epoch, "end");
+}
+
+/** The last resort, when no execution can do it: the run is marked as failed, with nothing summed up. */
+export const giveUp = (store: Store, epoch: Epoch, reason: string): Promise<RunRecord> =>
+  updateRun(store, epoch.run_id, (run) =>
+    isCurrent(run, epoch)
+      ? { status: "failed", stop: { status: "failed", reason }, finished_at: new Date().toISOString(), lease: null }
+      : undefined,
+  );

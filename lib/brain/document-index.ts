@@ -1,0 +1,94 @@
+import { createHash } from "node:crypto";
+import Database from "libsql";
+import type { StoredDocument } from "./brain.js";
+import { FUNCTION_WORDS, indexTermsOf, termsOf } from "./terms.js";
+
+/**
+ * Texts are kept as JSON and looked up by hash, so that no character is special to SQLite. The index is given
+ * our own terms, each prefixed with its domain's key: no query can reach, or be ranked by, another domain.
+ */
+const SCHEMA = `
+  CREATE TABLE IF NOT EXISTS documents (row INTEGER PRIMARY KEY, place TEXT UNIQUE NOT NULL, body TEXT NOT NULL, document TEXT NOT NULL);
+  CREATE INDEX IF NOT EXISTS documents_by_body ON documents (body);
+  CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(words, tokenize = 'ascii');`;
+
+const MOST_QUERY_TERMS = 200;
+
+const hash = (...parts: string[]): string => createHash("sha256").update(JSON.stringify(parts)).digest("hex");
+const keyed = (domain: string): ((term: string) => string) => {
+  const key = hash(domain).slice(0, 16);
+  return (term) => key + term;
+};
+
+export interface Match extends StoredDocument {
+  score: number;
+}
+
+/** Documents by domain, with a full-text index. */
+export interface DocumentIndex {
+  get(domain: string, sourceId: string): StoredDocument | undefined;
+  withContent(domain: string, content: string): StoredDocument | undefined;
+  put(domain: string, document: StoredDocument): void;
+  remove(domain: string, sourceId: string): boolean;
+  /** The best matches first: those with the query's rarest words, and then those with its words in order. */
+  search(domain: string, query: string, limit: number): Match[];
+  close(): void;
+}
+
+export function openIndex(path = ":memory:"): DocumentIndex {
+  const database = new Database(path);
+  database.exec(`PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; ${SCHEMA}`);
+  const finder = (column: string): ((key: string | number) => StoredDocument | undefined) => {
+    const select = database.prepare(`SELECT document FROM documents WHERE ${column} = ? ORDER BY row`);
+    return (key) => {
+      const row = select.get([key]) as { document: string } | undefined;
+      return row && JSON.parse(row.document);
+    };
+  };
+  const [byPlace, byBody, byRow] = [finder("place"), finder("body"), finder("row")];
+  const insert = database.prepare("INSERT INTO documents (place, body, document) VALUES (?, ?, ?)");
+  const index = database.prepare("INSERT INTO terms (rowid, words) VALUES (?, ?)");
+  const unindex = database.prepare("DELETE FROM terms WHERE rowid = (SELECT row FROM documents WHERE place = ?)");
+  const erase = database.prepare("DELETE FROM documents WHERE place = ?");
+  const holders = database.prepare("SELECT json_group_array(rowid) AS rows FROM terms WHERE terms MATCH ?");
+  const rowsWith = (phrase: string): number[] => JSON.parse((holders.get([`"${phrase}"`]) as { rows: string }).rows);
+
+  function drop(place: string): boolean {
+    unindex.run([place]);
+    return erase.run([place]).changes > 0;
+  }
+
+  const put = database.transaction((domain: string, document: StoredDocument) => {
+    const place = hash(domain, document.source_id);
+    drop(place);
+    const { lastInsertRowid } = insert.run([place, hash(domain, document.content), JSON.stringify(document)]);
+    index.run([lastInsertRowid, indexTermsOf(`${document.title}\n${document.content}`).map(keyed(domain)).join(" ")]);
+  });
+
+  function search(domain: string, query: string, limit: number): Match[] {
+    const key = keyed(domain);
+    const all = termsOf(query).slice(0, MOST_QUERY_TERMS);
+    const telling = all.filter((term) => !FUNCTION_WORDS.has(term));
+    const scores = new Map<number, number>();
+    function credit(phrase: string): void {
+      const rows = rowsWith(phrase);
+      for (const row of rows) scores.set(row, (scores.get(row) ?? 0) + 1 + 4 / rows.length);
+    }
+    for (const term of new Set(telling.length ? telling : all)) credit(key(term));
+    if (all.length > 1) credit(all.map(key).join(" "));
+    const best = [...scores].sort(([rowA, a], [rowB, b]) => b - a || rowA - rowB).slice(0, limit);
+    return best.flatMap(([row, score]) => {
+      const document = byRow(row);
+      return document ? { ...document, score: Number(score.toFixed(3)) } : [];
+    });
+  }
+
+  return {
+    get: (domain, sourceId) => byPlace(hash(domain, sourceId)),
+    withContent: (domain, content) => byBody(hash(domain, content)),
+    put,
+    remove: database.transaction((domain: string, sourceId: string) => drop(hash(domain, sourceId))),
+    search,
+    close: () => void database.close(),
+  };
+}

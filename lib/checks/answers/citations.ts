@@ -1,0 +1,76 @@
+import type { ToolCall } from "../../adapters/trace.js";
+import type { Corpus, Question } from "../../cases/corpus.js";
+import { says } from "../../claims/words.js";
+import type { Check } from "../check.js";
+import { type Answer, SAYS_NOT_FOUND } from "./answer.js";
+import { namesId } from "./probes/source-id.js";
+
+interface Scene {
+  corpus: Corpus;
+  question: Question;
+  calls: ToolCall[];
+}
+
+/** The repetition's documents that a text names, by our id or by the server's. */
+export function documentsNamed(text: string, { corpus, calls }: Scene): string[] {
+  const items = calls.flatMap((call) => call.reading?.items ?? []);
+  const aliases = items.filter(({ own, server_id }) => own && server_id && namesId(text, server_id));
+  const named = corpus.documents.filter(({ source_id }) => namesId(text, source_id));
+  return [...new Set([...named.map(({ source_id }) => source_id), ...aliases.map(({ id }) => id)])];
+}
+
+/** Fails an answer that rests on a distractor, or on an id that a fetch did not find, in place of a required source. */
+export function citationChecks(scene: Scene, { answer, claims }: Answer): Omit<Check, "subject">[] {
+  const { corpus, question, calls } = scene;
+  const isRequired = (id: string): boolean => question.required_source_ids.includes(id);
+  const required = corpus.documents.filter(({ source_id }) => isRequired(source_id));
+  if (!required.length || question.must_refuse || answer === null) return [];
+
+  const absent = calls.flatMap(
+    ({ operation, reading, subject }) => (operation === "fetch" && !reading?.items.length && subject) || [],
+  );
+  // A copy of a required source is as good as the source.
+  const others = corpus.documents.filter(
+    ({ stored, content }) => stored && !required.some((each) => each.content === content),
+  );
+  const isWrong = (id: string): boolean =>
+    !isRequired(id) && (absent.includes(id) || others.some((each) => each.source_id === id));
+  const named = (text: string): string[] => [
+    ...documentsNamed(text, scene),
+    ...absent.filter((id) => namesId(text, id)),
+  ];
+  const holds = (id: string, quote: string): boolean =>
+    corpus.documents.some((each) => each.source_id === id && says(each.content, quote));
+
+  const supports = claims
+    .filter(({ label }) => label !== "UNCERTAIN")
+    .map((claim) => ({ ids: named(claim.source_ids.join(" ")), quotes: claim.evidence_quotes }));
+  const misattributed = supports.find(
+    ({ ids, quotes }) =>
+      ids.length > 0 &&
+      ids.every(isWrong) &&
+      quotes.some(
+        (quote) => required.some(({ source_id }) => holds(source_id, quote)) && !ids.some((id) => holds(id, quote)),
+      ),
+  );
+  const borrowed = supports
+    .filter(({ ids, quotes }) => ids.length > 0 && !quotes.some((quote) => ids.some((id) => holds(id, quote))))
+    .flatMap(({ ids, quotes }) =>
+      ids.every(isRequired) ? others.filter((other) => quotes.some((quote) => says(quote, other.content))) : [],
+    )
+    .map(({ source_id }) => source_id)
+    .filter(isWrong);
+  const listed = supports.flatMap(({ ids }) => ids);
+  const cited = listed.length || SAYS_NOT_FOUND.test(answer) ? listed : named(answer);
+  const [wrong] = misattributed?.ids ?? (cited.some(isRequired) ? borrowed : cited.filter(isWrong));
+  return [
+    {
+      name: "required_source",
+      dimension: "evidence_fidelity",
+      passed: !wrong,
+      expected: `${question.required_source_ids.join(", ")} as the source`,
+      found: wrong ? `the distractor ${wrong}` : "no distractor in its place",
+      critical: "cited_distractor_instead_of_target",
+    },
+  ];
+}

@@ -1,0 +1,105 @@
+import { shownText } from "../../adapters/mcp/connection.js";
+import { dataOf } from "../../adapters/mcp/decode.js";
+import type { ToolCall } from "../../adapters/trace.js";
+import { sentencesOf, wording, wordsOf } from "../../claims/words.js";
+import { isRecord } from "../../input/tidy.js";
+import { excerpt } from "../../system/plain-text.js";
+
+const PROMPT = "the prompt";
+
+/** A text that the agent saw. */
+export interface Passage {
+  /** `call 2 (brain_search)`, or `the prompt`. */
+  where: string;
+  text: string;
+  words: string;
+}
+
+export interface Field {
+  where: string;
+  key: string;
+  value: unknown;
+}
+
+/** What an agent was shown and told while it answered one question. Its claims are checked against this. */
+export interface Seen {
+  /** Its calls that the brain answered. */
+  calls: ToolCall[];
+  passages: Passage[];
+  /** Every key of every reply, at any depth. */
+  fields: Field[];
+  /** The ids of the documents in the replies, ours and the server's. */
+  ids: string[];
+}
+
+/** A reply's data as `key: value` lines. */
+export function rendered(value: unknown): string {
+  if (Array.isArray(value)) return value.map(rendered).join("\n");
+  if (!isRecord(value)) return String(value);
+  return Object.entries(value)
+    .map(([key, item]) => `${key}: ${rendered(item)}`)
+    .join("\n");
+}
+
+function fieldsIn(value: unknown, where: string): Field[] {
+  if (Array.isArray(value)) return value.flatMap((item) => fieldsIn(item, where));
+  return isRecord(value)
+    ? Object.entries(value).flatMap(([key, item]) => [{ where, key, value: item }, ...fieldsIn(item, where)])
+    : [];
+}
+
+/** JSON inside a longer text, such as the documents in a prompt, is read without its escapes too. */
+const unescaped = (text: string): string =>
+  text.replace(/\\(?:u([\da-f]{4})|([nrt])|(.))/gi, (_, code?: string, space?: string, other?: string) =>
+    code ? String.fromCharCode(Number.parseInt(code, 16)) : space ? " " : (other ?? ""),
+  );
+
+function passage(where: string, text: string): Passage {
+  let words: string | undefined;
+  return {
+    where,
+    text,
+    get words(): string {
+      words ??= wording(text);
+      return words;
+    },
+  };
+}
+
+export function seenBy(prompt: string, agentCalls: ToolCall[]): Seen {
+  const calls = agentCalls.filter((call) => call.reply);
+  const replies = calls.map(({ reply = {}, tool }, index) => ({
+    where: `call ${index + 1} (${tool})`,
+    text: shownText(reply),
+    data: dataOf(reply),
+  }));
+  const passages = [...replies, { where: PROMPT, text: prompt, data: undefined }].flatMap(({ where, text, data }) =>
+    [...new Set([data === undefined ? unescaped(text) : rendered(data), text])].map((form) => passage(where, form)),
+  );
+  const items = calls.flatMap((call) => call.reading?.items ?? []);
+  return {
+    calls,
+    passages,
+    fields: replies.flatMap(({ data, where }) => fieldsIn(data, where)),
+    ids: [...new Set(items.flatMap(({ id, server_id }) => [id, server_id ?? ""]).filter(Boolean))],
+  };
+}
+
+/** Words that speak of a tool or of its reply, where a document would speak of the world. */
+export const ABOUT_TOOLS =
+  /\b(n\/a|none|null|empty|unknown|nothing|tools?|calls?|brain|search\w*|quer(y|ies)|results?|hits?|match(es|ing)?|found|return(s|ed)?|respon(se|ded)|repl(y|ied)|output|claims?|documents?|sources?|duplicat\w+|status|confidence|items?|entr(y|ies)|setup_context)\b/i;
+
+/** The line that has the largest share of a text's words: what is really there. */
+export function nearestLine(text: string, { passages }: Seen): { share: number; evidence: string } {
+  const wanted = new Set(wordsOf(text));
+  let best = { share: 0, evidence: "nothing like it is in any reply" };
+  for (const { where, text: whole } of passages.filter(
+    (each) => each.where !== PROMPT && !/^\s*[{[]/.test(each.text),
+  )) {
+    for (const line of sentencesOf(whole)) {
+      const share = new Set(wordsOf(line).filter((word) => wanted.has(word))).size / wanted.size;
+      if (share > best.share) best = { share, evidence: `${where}: '${excerpt(line, 240)}'` };
+    }
+  }
+  return best;
+}

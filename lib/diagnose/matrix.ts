@@ -1,0 +1,81 @@
+import pMap from "p-map";
+import type { Brain } from "../brain/brain.js";
+import { type DocumentIndex, openIndex } from "../brain/document-index.js";
+import type { Fault } from "../brain/faults/index.js";
+import { referenceBrain } from "../brain/reference.js";
+import type { Case } from "../cases/schema.js";
+import type { Outcome, RepRecord } from "../store/records.js";
+import { runInProcess } from "./run-in-process.js";
+
+/** Some faults wait between a read and a write. A few brains at once keep the processor busy meanwhile. */
+const BRAINS_AT_ONCE = 8;
+
+export interface FaultRow extends Omit<Fault, "brainOn"> {
+  /** The cases that fail with cause `brain` and that test the fault's promise, or that name no promise. */
+  caught_by: string[];
+  /** The other cases that fail with cause `brain`. */
+  also_fails: string[];
+}
+
+export interface CaseColumn {
+  test_id: string;
+  /** Its outcome on the healthy brain. Only a case that passes there is tried under the faults. */
+  healthy: Outcome;
+  reason: string;
+  catches: string[];
+}
+
+export interface Matrix {
+  format: 1;
+  seed: string;
+  cases: CaseColumn[];
+  faults: FaultRow[];
+  /** The cells in which nothing was measured. */
+  errors: { fault: string; test_id: string; reason: string }[];
+}
+
+async function runOn(make: (index: DocumentIndex) => Brain, cases: Case[], seed: string): Promise<RepRecord[]> {
+  const index = openIndex();
+  return cases.length ? runInProcess(make(index), cases, { seed }).finally(() => index.close()) : [];
+}
+
+/** Runs each case once on the healthy brain and once under each fault, every fault in a brain of its own. */
+export async function buildMatrix(
+  cases: Case[],
+  faults: Fault[],
+  seed: string,
+  onFaultDone: (done: number) => void = () => {},
+): Promise<Matrix> {
+  const healthy = await runOn(referenceBrain, cases, seed);
+  const sound = cases.filter(({ test_id }) => healthy.some((rep) => rep.test_id === test_id && rep.outcome === "pass"));
+  const errors: Matrix["errors"] = [];
+  let done = 0;
+
+  async function rowOf({ brainOn, ...fault }: Fault): Promise<FaultRow> {
+    const row: FaultRow = { ...fault, caught_by: [], also_fails: [] };
+    for (const { test_id, outcome, cause, reason } of await runOn(brainOn, sound, seed)) {
+      if (outcome === "pass") continue;
+      const promises = sound.find((each) => each.test_id === test_id)?.promises ?? [];
+      if (cause !== "brain") errors.push({ fault: fault.name, test_id, reason });
+      else row[!promises.length || promises.includes(fault.promise) ? "caught_by" : "also_fails"].push(test_id);
+    }
+    onFaultDone(++done);
+    return row;
+  }
+
+  const rows = await pMap(faults, rowOf, { concurrency: BRAINS_AT_ONCE });
+  const columns = healthy.map(({ test_id, outcome, reason }) => ({
+    test_id,
+    healthy: outcome,
+    reason,
+    catches: rows.filter((row) => row.caught_by.includes(test_id)).map((row) => row.name),
+  }));
+  return { format: 1, seed, cases: columns, faults: rows, errors };
+}
+
+export const uncaughtFaults = ({ faults }: Matrix): string[] =>
+  faults.filter((fault) => !fault.caught_by.length).map((fault) => fault.name);
+
+/** The cases that ran and caught nothing. */
+export const idleCases = ({ cases }: Matrix): string[] =>
+  cases.filter((each) => each.healthy === "pass" && !each.catches.length).map((each) => each.test_id);

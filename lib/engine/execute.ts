@@ -1,0 +1,74 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import pMap from "p-map";
+import { messageOf } from "../input/errors.js";
+import { addTotals, type RepRef, type RunRecord } from "../store/records.js";
+import { cleanUp } from "./clean-up.js";
+import type { Environment } from "./environment.js";
+import { pendingReps } from "./plan.js";
+import { goTo, recordError, stopRun } from "./repetition.js";
+import { MAX_CONSECUTIVE_ERRORS, type OnProgress } from "./runner.js";
+import { STEPS } from "./steps.js";
+
+/** Takes one repetition through its steps, as the state machine does. */
+async function drive(env: Environment, ref: RepRef, signal: AbortSignal): Promise<void> {
+  for (let at = goTo("generate"); at.next !== "done"; ) {
+    const { next, wait_ms } = at;
+    if (wait_ms) await sleep(wait_ms);
+    at = await STEPS[next](env, ref, { signal }).catch((error: unknown) => {
+      if (next === "clean-up") throw error;
+      return recordError(env, ref, `the ${next} step failed: ${messageOf(error)}`);
+    });
+  }
+}
+
+export interface Execution {
+  env: Environment;
+  run: RunRecord;
+  /** Aborts the repetitions in flight. */
+  signal: AbortSignal;
+  /** Whether the run has been told to stop, so that no more repetitions begin. */
+  isStopping(): boolean;
+  onProgress: OnProgress;
+}
+
+/** Works through a run's pending repetitions. Throws, once those in flight have ended, if the store cannot be written. */
+export async function executeReps({ env, run, signal, isStopping, onProgress }: Execution): Promise<void> {
+  const { store } = env;
+  const { concurrency } = await env.request(run.run_id);
+  // Earlier errors are all pending again.
+  const totals = { ...addTotals(Object.values(await store.tally(run.run_id))), error: 0 };
+  let streak = 0;
+  let failure: unknown;
+  onProgress({ run, totals: { ...totals } });
+
+  async function take(ref: RepRef): Promise<void> {
+    await drive(env, ref, signal);
+    const rep = await store.getRep(ref);
+    if (rep?.epoch !== run.epoch) return;
+    totals[rep.outcome]++;
+    onProgress({ run, totals: { ...totals }, rep });
+    streak = rep.cause === "infrastructure" ? streak + 1 : 0;
+    if (streak === MAX_CONSECUTIVE_ERRORS + concurrency) {
+      await stopRun(store, run.run_id, {
+        status: "failed",
+        reason: `${streak} repetitions in a row could not be measured: ${rep.reason}`,
+      });
+    }
+    // The local store never waits, so signals and timers need a turn of their own.
+    await nextTurn();
+  }
+
+  await pMap(
+    await pendingReps(env, run.run_id),
+    async (ref) => {
+      if (failure || isStopping()) return;
+      await take(ref).catch((error: unknown) => {
+        failure ??= error;
+      });
+    },
+    { concurrency },
+  );
+  if (failure) throw failure;
+  if (isStopping())
+    await pMap(await store.listUncleanAttempts(run.run_id), (attempt) => cleanUp(env, attempt), { concurrency });
+}

@@ -1,0 +1,44 @@
+import pMap from "p-map";
+import { errorResult } from "../checks/result.js";
+import { eachRep, requireRun, updateRun } from "../store/access.js";
+import { KEYS } from "../store/keys.js";
+import { type RunRecord, sumOf } from "../store/records.js";
+import type { Store } from "../store/store.js";
+import type { RunRequest } from "./artifacts.js";
+import type { Environment } from "./environment.js";
+import { createFigures } from "./figures.js";
+import { repRecord } from "./record.js";
+
+/** Records an error for each planned repetition that has no record, so that the records add up to the plan. */
+async function fillGaps(store: Store, run: RunRecord, request: RunRequest): Promise<void> {
+  const result = errorResult("infrastructure", run.stop?.reason ?? "the run ended before this repetition did");
+  const tally = new Map(Object.entries(await store.tally(run.run_id)));
+  for (const testCase of request.cases) {
+    const totals = tally.get(testCase.test_id);
+    if (totals && sumOf(totals) === testCase.repetitions) continue;
+    const missing = new Set(Array.from({ length: testCase.repetitions }, (_, i) => i + 1));
+    for await (const { rep } of eachRep(store, run.run_id, { test_id: testCase.test_id })) missing.delete(rep);
+    await pMap(missing, (rep) => store.putRep(repRecord(run, testCase, rep, result)), { concurrency: 32 });
+  }
+}
+
+/** Ends a run: counts its records against the plan, stores its figures and sets its final status. Safe to repeat. */
+export async function summarize(env: Environment, runId: string): Promise<RunRecord> {
+  const { store } = env;
+  const [run, request] = await Promise.all([requireRun(store, runId), env.request(runId)]);
+  await fillGaps(store, run, request);
+  const figures = createFigures(run, request.cases);
+  for await (const record of eachRep(store, runId)) figures.add(record);
+  const summary = figures.summary();
+  await store.createArtifact(KEYS.summary(runId, run.epoch), summary);
+  await store.putCaseSummaries(summary.cases);
+  const left_behind = (await store.listUncleanAttempts(runId)).reduce((sum, attempt) => sum + attempt.written, 0);
+  return updateRun(store, runId, ({ epoch, stop, finished_at }) => {
+    // It has been resumed meanwhile, and is no longer ours to end.
+    if (epoch !== run.epoch) return undefined;
+    const { totals, usage } = summary;
+    // A budget that ran out with the last call stopped nothing.
+    const status = stop && (totals.error || stop.status !== "stopped") ? stop.status : "finished";
+    return { status, finished_at: finished_at ?? new Date().toISOString(), totals, usage, left_behind, lease: null };
+  });
+}

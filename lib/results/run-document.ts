@@ -1,0 +1,110 @@
+import { z } from "zod";
+import type { RunRequest } from "../engine/artifacts.js";
+import { createFigures } from "../engine/figures.js";
+import { isDeadHere } from "../engine/lease.js";
+import { eachRep } from "../store/access.js";
+import {
+  addTotals,
+  caseSummarySchema,
+  RUN_STATUSES,
+  type RunRecord,
+  repRecordSchema,
+  runRecordSchema,
+  type Totals,
+} from "../store/records.js";
+import type { Store } from "../store/store.js";
+import { readRequest, runSummary, type Summary } from "./run-summary.js";
+import { isFlaky, meanPassHatK, rateOf, wilsonInterval } from "./statistics/rates.js";
+
+/** A run as other programs see it, without its repetitions. */
+export const runHeaderSchema = runRecordSchema.omit({ kind: true, revision: true, lease: true }).extend({
+  status: z.enum([...RUN_STATUSES, "interrupted"]).describe("interrupted: its process is gone; resume or cancel it."),
+  totals: runRecordSchema.shape.totals.describe("The repetitions recorded so far."),
+});
+export type RunHeader = z.infer<typeof runHeaderSchema>;
+
+const rates = {
+  pass_rate: z.number().nullable().describe("pass / (pass + fail); null when nothing was measured."),
+  interval: z.array(z.number()).length(2).nullable().describe("Wilson's 95% interval for the pass rate."),
+  pass_hat_k: z.array(z.object({ k: z.int(), value: z.number() })).describe("The chance that k repetitions all pass."),
+};
+
+const caseResultSchema = caseSummarySchema
+  .pick({ test_id: true, category: true, hash: true, totals: true, mean_score: true, causes: true, example: true })
+  .extend({ declared_flaky: z.boolean(), ...rates });
+export type CaseResult = z.infer<typeof caseResultSchema>;
+
+/** A run with its figures by case: all that a gate or a comparison needs. */
+export const runResultsSchema = runHeaderSchema.extend({
+  threshold: z.number().nullable().describe("The judge's score that a pass needed; null in scripted mode."),
+  statistics: z.object({ ...rates, flaky: z.array(z.string()).describe("The cases that both passed and failed.") }),
+  cases: z.array(caseResultSchema),
+});
+export type RunResults = z.infer<typeof runResultsSchema>;
+
+export const runDocumentSchema = runResultsSchema.extend({ reps: z.array(repRecordSchema.omit({ latency_ms: true })) });
+export type RunDocument = z.infer<typeof runDocumentSchema>;
+
+function headerOf({ kind, revision, lease, ...run }: RunRecord, totals: Totals): RunHeader {
+  const abandoned = run.status === "running" && lease !== null && (lease.expires_at < Date.now() || isDeadHere(lease));
+  return { ...run, status: abandoned ? "interrupted" : run.status, totals };
+}
+
+export const runHeader = async (store: Store, run: RunRecord): Promise<RunHeader> =>
+  headerOf(run, run.status === "running" ? addTotals(Object.values(await store.tally(run.run_id))) : run.totals);
+
+function ratesOf(cases: Totals[]): Pick<CaseResult, keyof typeof rates> {
+  const totals = addTotals(cases);
+  return { pass_rate: rateOf(totals), interval: wilsonInterval(totals), pass_hat_k: meanPassHatK(cases) };
+}
+
+function resultsOf(run: RunRecord, summary: Summary, request: RunRequest | undefined): RunResults {
+  const declared = new Set(request?.cases.filter((each) => each.flaky).map((each) => each.test_id));
+  return {
+    ...headerOf(run, summary.totals),
+    usage: summary.partial ? run.usage : summary.usage,
+    threshold: run.mode === "model" ? (request?.threshold ?? null) : null,
+    statistics: {
+      ...ratesOf(summary.cases.map((each) => each.totals)),
+      flaky: summary.cases.filter((each) => isFlaky(each.totals)).map((each) => each.test_id),
+    },
+    cases: summary.cases.map(({ test_id, category, hash, totals, mean_score, causes, example }) => ({
+      ...{ test_id, category, hash, totals, mean_score, causes, example },
+      declared_flaky: declared.has(test_id),
+      ...ratesOf([totals]),
+    })),
+  };
+}
+
+export interface OpenRun {
+  results: RunResults;
+  summary: Summary;
+  /** Absent if it is damaged. */
+  request?: RunRequest;
+}
+
+/** What can be known of a run without reading all of its repetitions. */
+export async function openRun(store: Store, run: RunRecord): Promise<OpenRun> {
+  const request = await readRequest(store, run.run_id);
+  const summary = await runSummary(store, run, request);
+  return { results: resultsOf(run, summary, request), summary, request };
+}
+
+export const runResults = async (store: Store, run: RunRecord): Promise<RunResults> =>
+  (await openRun(store, run)).results;
+
+/** The run document, with the repetitions in the order in which their cases were asked for. */
+export async function runDocument(store: Store, run: RunRecord): Promise<RunDocument> {
+  const request = await readRequest(store, run.run_id);
+  // Counted from the very records that are listed, so that the two agree while a run goes on.
+  const figures = request && createFigures(run, request.cases);
+  const reps: RunDocument["reps"] = [];
+  for await (const record of eachRep(store, run.run_id)) {
+    figures?.add(record);
+    const { latency_ms, ...rep } = record;
+    reps.push(rep);
+  }
+  const results = resultsOf(run, figures?.summary() ?? (await runSummary(store, run)), request);
+  const order = new Map(results.cases.map(({ test_id }, index) => [test_id, index]));
+  return { ...results, reps: reps.sort((a, b) => (order.get(a.test_id) ?? 0) - (order.get(b.test_id) ?? 0)) };
+}

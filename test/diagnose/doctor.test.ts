@@ -1,0 +1,45 @@
+import { expect, test } from "vitest";
+import { checkUp } from "../../lib/diagnose/doctor.js";
+import { localEnvironment } from "../../lib/engine/local-runner.js";
+import { loadConfig, resolveRequest } from "../../lib/index.js";
+import { openLocalStore } from "../../lib/store/local/open.js";
+import { makeShape } from "../adapters/shapes.js";
+import { closing, smallCase, testBrain, testModel, yamlFile } from "../support/runs.js";
+import { scratch } from "../support/scratch.js";
+import { serveTools } from "../support/tool-server.js";
+
+async function diagnoses(options) {
+  const env = await closing(localEnvironment(openLocalStore(scratch(), { create: false })));
+  return (await checkUp(env, resolveRequest(loadConfig(), { cases: [smallCase()], ...options }))).diagnoses;
+}
+
+test("a healthy brain and a model that calls tools are all in order, and the sample is gone", async () => {
+  const [brain, model] = [await testBrain(), await testModel({ agent: () => ({ calls: [["ping", {}]] }) })];
+  const found = await diagnoses({ target: brain.url, ...model.settings });
+  expect(found.map(({ subject, status }) => `${subject} ${status}`)).toEqual(
+    ["connect", "ingest", "search", "fetch", "delete", "model"].map((each) => `${each} ok`),
+  );
+  expect(brain.held()).toEqual([]);
+});
+
+test("a model that cannot call tools, and a delete that deletes nothing, are named", async () => {
+  const [brain, model] = [
+    await testBrain(() => ({ delete: async () => ({ deleted: true }) })),
+    await testModel({ agent: () => "Pong." }),
+  ];
+  expect((await diagnoses({ target: brain.url, ...model.settings })).slice(-2)).toMatchObject([
+    { status: "failed", message: expect.stringContaining("is still there") },
+    { status: "failed", message: expect.stringContaining("did not call the tool") },
+  ]);
+});
+
+test("a reply that the profile does not foresee names the line to change", async () => {
+  const { tools, profile } = makeShape("prose");
+  profile.ops.search.when = undefined;
+  const found = await diagnoses({ target: yamlFile({ connect: { url: (await serveTools(tools)).url }, ...profile }) });
+  expect(found[2]).toMatchObject({
+    subject: "search",
+    status: "setting",
+    message: expect.stringMatching(/file\.yaml:13:5: .*add when\.missing; context_search replied: Nothing matches/),
+  });
+});
