@@ -1,8 +1,8 @@
 import { CONTRACT_TOOLS, isWrite, OPERATIONS, type Operation } from "../config/operations.js";
 import { isRecord } from "../input/tidy.js";
+import { fitsSchema } from "../system/json-schema.js";
 import { type Arguments, placeholdersOf, valuesIn, withNamespace } from "./arguments.js";
 import type { Mappings } from "./contract.js";
-import { keepsTo } from "./input-schema.js";
 import { ProfileMismatch, type Tool } from "./mcp/connection.js";
 import type { Session } from "./session.js";
 import type { ToolCall } from "./trace.js";
@@ -108,7 +108,7 @@ export async function relay(
   const subject = subjects[0] && (session.sourceIdOf(subjects[0]) ?? subjects[0]);
   const call = await session.send(tool.name, args, {
     by: "agent",
-    invalid: !keepsTo(args, tool.inputSchema) || undefined,
+    invalid: !(await fitsSchema(args, tool.inputSchema)) || undefined,
     index,
     operation,
     subject,

@@ -3,9 +3,9 @@ import { wording } from "../claims/words.js";
 import { isWrite, type Operation } from "../config/operations.js";
 import { messageOf } from "../input/errors.js";
 import { fillFrom } from "../input/template.js";
+import { coerceToSchema } from "../system/json-schema.js";
 import { type Arguments, type ArgumentValues, fillArguments } from "./arguments.js";
 import { type Mappings, mappingsOf } from "./contract.js";
-import { withNumbers } from "./input-schema.js";
 import { type Connection, ProfileMismatch, type Tool } from "./mcp/connection.js";
 import { decode } from "./mcp/decode.js";
 import { misreading } from "./mcp/misreading.js";
@@ -96,7 +96,7 @@ export class Session {
     // Ids are held as text, and a server that numbers its documents wants its numbers back.
     const schema =
       request.source_id !== undefined && idsOf(this.target) !== "kept" && this.toolNamed(mapping.tool).inputSchema;
-    const typed = schema && operation !== "ingest" ? (withNumbers(args, schema) as Arguments) : args;
+    const typed = schema && operation !== "ingest" ? await coerceToSchema(args, schema) : args;
     const call = await this.send(mapping.tool, typed, { ...caller, operation, subject: subjectOf(request) });
     const reading = await this.read(call, operation, domain);
     const mistake = misreading(this.target, call, this.documents);

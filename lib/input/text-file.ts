@@ -1,17 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
+import { getBOMEncoding } from "@exodus/bytes/encoding-lite.js";
 import { codeOf, messageOf, UsageError } from "./errors.js";
 import { LIMITS } from "./limits.js";
 
-function encodingOf(bytes: Uint8Array): string {
-  const [first, second] = bytes;
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second !== 0)) return "utf-16be";
-  return "utf-8";
-}
-
-/** Decodes text as editors save it: UTF-8 or UTF-16, with or without a BOM, with any line ending. */
+/** Decodes text as editors save it: UTF-8, or UTF-16 with its byte order mark, and any line ending. */
 export function decodeText(bytes: Uint8Array, name: string): string {
-  const encoding = encodingOf(bytes);
+  const encoding = getBOMEncoding(bytes) ?? "utf-8";
   let text: string;
   try {
     text = new TextDecoder(encoding, { fatal: true }).decode(bytes);
@@ -21,7 +15,8 @@ export function decodeText(bytes: Uint8Array, name: string): string {
     const line = lossy.slice(0, lossy.indexOf("\ufffd")).split("\n").length;
     throw new UsageError(`${name}:${line}: this is not ${encoding.toUpperCase()} text; save the file as UTF-8`);
   }
-  if (text.includes("\0")) throw new UsageError(`${name}: this is not a text file; save it as UTF-8`);
+  if (text.includes("\0"))
+    throw new UsageError(`${name}: this is not text, or is UTF-16 with no byte order mark; save it as UTF-8`);
   return text.replace(/\r+\n|\r/g, "\n");
 }
 

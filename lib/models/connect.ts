@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { LanguageModelV3Content, LanguageModelV3GenerateResult } from "@ai-sdk/provider";
+import pRetry, { type RetryContext } from "p-retry";
 import { type ModelSpec, modelName } from "../config/model.js";
 import type { Secrets } from "../config/secret.js";
 import { messageOf } from "../input/errors.js";
@@ -43,23 +44,24 @@ export async function connectModel(spec: ModelSpec, secrets: Secrets): Promise<M
   const maxOutputTokens = spec.max_output_tokens ?? PROVIDER_TABLE[spec.provider].maxOutputTokens;
 
   async function complete({ messages, tools, signal }: ModelRequest): Promise<Completion> {
-    for (let tries = 1; ; tries++) {
-      try {
-        const result = await withTimeLimit(spec.timeout_s, signal, (abortSignal) =>
-          model.doGenerate({ prompt: messages, tools, maxOutputTokens, temperature: spec.temperature, abortSignal }),
-        );
-        return secrets.redact(completionOf(result));
-      } catch (error) {
-        signal?.throwIfAborted();
-        const { kind, waitMs, status } = failureOf(error);
-        if (tries >= TRIES[kind]) {
-          const words = excerpt(secrets.redact(messageOf(error)), 300);
-          const lasting = kind === "lasting" || kind === "unreachable";
-          throw new ModelError(`${name} ${status ? `answered ${status}` : "gave no reply"}: ${words}`, lasting);
-        }
-        const backoff = (status === 429 ? 2000 : 250) * 2 ** (tries - 1) * (0.5 + Math.random());
-        await sleep(waitMs === undefined ? backoff : waitMs * (1 + Math.random() / 10), undefined, { signal });
-      }
+    const generate = (): Promise<LanguageModelV3GenerateResult> =>
+      withTimeLimit(spec.timeout_s, signal, (abortSignal) =>
+        model.doGenerate({ prompt: messages, tools, maxOutputTokens, temperature: spec.temperature, abortSignal }),
+      );
+    async function shouldRetry({ error, attemptNumber }: RetryContext): Promise<boolean> {
+      const { kind, status, waitMs = status === 429 ? 1000 * 2 ** attemptNumber : 0 } = failureOf(error);
+      return attemptNumber < TRIES[kind] && sleep(waitMs, true, { signal });
+    }
+    try {
+      return secrets.redact(
+        completionOf(await pRetry(generate, { minTimeout: 125, randomize: true, signal, shouldRetry })),
+      );
+    } catch (error) {
+      signal?.throwIfAborted();
+      const { kind, status } = failureOf(error);
+      const words = excerpt(secrets.redact(messageOf(error)), 300);
+      const lasting = kind === "lasting" || kind === "unreachable";
+      throw new ModelError(`${name} ${status ? `answered ${status}` : "gave no reply"}: ${words}`, lasting);
     }
   }
 

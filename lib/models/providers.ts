@@ -2,7 +2,7 @@ import type { LanguageModelV3 } from "@ai-sdk/provider";
 import { type ModelSpec, modelName } from "../config/model.js";
 import type { Secrets } from "../config/secret.js";
 import { messageOf, UsageError } from "../input/errors.js";
-import { httpFetch } from "../system/http.js";
+import { createFetch } from "../system/http.js";
 
 interface Provider {
   /** Where the key is looked for when the model names none. */
@@ -19,7 +19,7 @@ const options = (
 ): { baseURL?: string; apiKey?: string; fetch: typeof fetch } => ({
   baseURL: spec.url,
   apiKey,
-  fetch: httpFetch,
+  fetch: createFetch(),
 });
 
 async function bedrock(spec: ModelSpec, apiKey: string | undefined): Promise<LanguageModelV3> {

@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/client";
 import type { Secrets } from "../../config/secret.js";
 import { UsageError } from "../../input/errors.js";
-import { httpFetch } from "../../system/http.js";
+import { createFetch } from "../../system/http.js";
 import type { Connect } from "../profile.js";
 
 type Auth = NonNullable<Connect["auth"]>;
@@ -32,14 +32,27 @@ async function signingFetch({ service, region }: NonNullable<Auth["sigv4"]>, sec
     import("@aws-sdk/credential-provider-node"),
   ]);
   const credentials = defaultProvider();
+  const fetch = createFetch();
   return async (url, init = {}) => {
     const { accessKeyId, secretAccessKey, sessionToken } = await credentials();
     secrets.conceal(sessionToken ?? "");
     const { method, headers, body } = init;
     const keys = { accessKeyId, secretAccessKey, sessionToken };
     const signed = await new AwsV4Signer({ url: `${url}`, method, headers, body, service, region, ...keys }).sign();
-    return httpFetch(signed.url, { ...init, headers: signed.headers });
+    return fetch(signed.url, { ...init, headers: signed.headers });
   };
+}
+
+/** The SDK lets a call wait out its time limit when its event stream ends without a reply. This fails it at once. */
+class HttpTransport extends StreamableHTTPClientTransport {
+  override send(...[message, options]: Parameters<StreamableHTTPClientTransport["send"]>): Promise<void> {
+    if (!("method" in message && message.method === "tools/call")) return super.send(message, options);
+    return new Promise((_, reject) => {
+      // A reply that did arrive has settled the call by then, and the SDK ignores the rejection.
+      const onRequestStreamEnd = (): void => void setImmediate(() => reject(new Error("the reply broke off")));
+      super.send(message, { ...options, onRequestStreamEnd }).catch(reject);
+    });
+  }
 }
 
 /** Resolves a profile's address and credentials once, and returns a maker of transports that use them. */
@@ -53,9 +66,8 @@ export async function httpTransports(connect: Connect, secrets: Secrets): Promis
   const options = {
     requestInit: { headers },
     authProvider: oauth && (await oauthProvider(oauth, secrets)),
-    fetch: sigv4 ? await signingFetch(sigv4, secrets) : httpFetch,
+    fetch: sigv4 ? await signingFetch(sigv4, secrets) : createFetch(),
   };
   const url = new URL(address);
-  return (kind) =>
-    kind === "sse" ? new SSEClientTransport(url, options) : new StreamableHTTPClientTransport(url, options);
+  return (kind) => (kind === "sse" ? new SSEClientTransport(url, options) : new HttpTransport(url, options));
 }

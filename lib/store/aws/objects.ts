@@ -1,10 +1,8 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { GetObjectCommand, PutObjectCommand, paginateListObjectsV2, type S3Client } from "@aws-sdk/client-s3";
+import pRetry from "p-retry";
 import { decodeDocument, encodeDocument } from "../format.js";
 import { checkKey } from "../keys.js";
 import type { Store } from "../store.js";
-
-const CONFLICT_TRIES = 5;
 
 const nameOf = (error: unknown): string | undefined => (error instanceof Error ? error.name : undefined);
 
@@ -20,16 +18,17 @@ export async function readObject(client: S3Client, Bucket: string, Key: string):
 
 /** Stores a JSON text, unless the key is taken. */
 export async function createObject(client: S3Client, Bucket: string, Key: string, Body: string): Promise<boolean> {
-  for (let tries = 1; ; tries++) {
-    try {
-      await client.send(new PutObjectCommand({ Bucket, Key, Body, ContentType: "application/json", IfNoneMatch: "*" }));
-      return true;
-    } catch (error) {
-      if (nameOf(error) === "PreconditionFailed") return false;
+  const put = new PutObjectCommand({ Bucket, Key, Body, ContentType: "application/json", IfNoneMatch: "*" });
+  try {
+    await pRetry(() => client.send(put), {
+      ...{ retries: 4, minTimeout: 25, randomize: true },
       // Another write of the key is under way, and may yet fail.
-      if (nameOf(error) !== "ConditionalRequestConflict" || tries === CONFLICT_TRIES) throw error;
-      await sleep(100 * tries * Math.random());
-    }
+      shouldRetry: ({ error }) => error.name === "ConditionalRequestConflict",
+    });
+    return true;
+  } catch (error) {
+    if (nameOf(error) === "PreconditionFailed") return false;
+    throw error;
   }
 }
 

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../../../input/errors.js";
+import { coerceToSchema } from "../../../system/json-schema.js";
 import { excerpt } from "../../../system/plain-text.js";
-import { type Arguments, type ArgumentValues, fillArguments, placeholdersOf } from "../../arguments.js";
-import { withNumbers } from "../../input-schema.js";
+import { type ArgumentValues, fillArguments, placeholdersOf } from "../../arguments.js";
 import type { Mapping, Target } from "../../profile.js";
 import { sampleDocument } from "../../sample.js";
 import { type Connection, type Reply, type Tool, textOf } from "../connection.js";
@@ -54,7 +54,7 @@ export async function explore(target: Target, connection: Connection, tools: Too
   const { ops, remarks } = exploration;
   let id = document.source_id;
 
-  function call({ tool, args }: Pick<Candidate, "tool" | "args">, values: ArgumentValues = {}): Promise<Reply> {
+  async function call({ tool, args }: Pick<Candidate, "tool" | "args">, values: ArgumentValues = {}): Promise<Reply> {
     const { source_id, content, title, version, domain } = document;
     const filled = fillArguments(args, {
       source_id,
@@ -68,7 +68,7 @@ export async function explore(target: Target, connection: Connection, tools: Too
       ...values,
     });
     const inputSchema = tools.find(({ name }) => name === tool)?.inputSchema ?? {};
-    return connection.call({ name: tool, inputSchema }, withNumbers(filled, inputSchema) as Arguments, {
+    return connection.call({ name: tool, inputSchema }, await coerceToSchema(filled, inputSchema), {
       repeatable: false,
     });
   }
