@@ -1,6 +1,5 @@
-import { connect } from "../lib/adapters/mcp/connect.js";
+import { connect } from "../lib/adapters/mcp/connection.js";
 import { connectModel } from "../lib/aws/handlers/models.js";
 import { stepHandler } from "../lib/aws/handlers/step.js";
-import { ingest } from "../lib/engine/ingest.js";
 
-export const handler = stepHandler("ingest", ingest, { connect, connectModel });
+export const handler = stepHandler("ingest", { connect, connectModel });

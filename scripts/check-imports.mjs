@@ -4,14 +4,19 @@ import { posix } from "node:path";
 import { globSync } from "tinyglobby";
 
 const order =
-  "input system contract config claims cases adapters models store checks engine brain diagnose results report aws verify api cli stack".split(
+  "input system contract config claims models checks cases adapters workloads store engine brain diagnose results report aws verify api cli stack".split(
     " ",
   );
 
 /** Imports that the order would allow and the design does not: [importing folders, specifier, why]. */
 const forbidden = [
-  [/^brain$/, /^lib\/(cases|scoring|steps|runner)\//, "the reference brain must not know the exam"],
-  [/^(steps|scoring)$/, /^(@aws-sdk\/|libsql$|cli-progress$|lib\/store\/(local|aws)\/)/, "steps take interfaces"],
+  [/^brain$/, /^lib\/(checks|cases|workloads|store|engine)\//, "the reference brain must not know the cases"],
+  [/^verify$/, /^lib\/(?!input|system|config|claims|verify)/, "the verifier stands alone"],
+  [
+    /^(checks|workloads|engine)$/,
+    /^(@aws-sdk\/|libsql$|lib\/store\/(local|aws)\/)/,
+    "only entry points choose a store",
+  ],
   [/^(?!stack$)/, /^(aws-cdk-lib|constructs|cdk-nag)(\/|$)/, "only lib/stack may load the CDK"],
 ];
 

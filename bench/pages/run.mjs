@@ -29,7 +29,7 @@ async function fill(store, sample, reps, ended) {
   // The repetition whose page is timed has the real one's artifacts: 26 documents and their calls.
   for (const key of await store.listArtifacts(`runs/${sample.run_id}/reps/`))
     await store.createArtifact(key.replace(sample.run_id, run_id), await store.readArtifact(key));
-  if (ended) await summarize(createEnvironment({ store }), run_id);
+  if (ended) await summarize(createEnvironment(store, {}), run_id);
   return { run_id, cases };
 }
 

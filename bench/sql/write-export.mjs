@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { createGzip } from "node:zlib";
 import { marshall } from "@aws-sdk/util-dynamodb";
-import { RUBRIC } from "../../dist/lib/cases/rubric.js";
+import { RUBRIC } from "../../dist/lib/checks/rubric.js";
 
 const ID = "01798156800000-0a1b2c3d";
 const REPS_PER_RUN = 1000;

@@ -1,15 +1,13 @@
+import type { Arguments } from "../contract/history.js";
 import { escapeRegExp, fill, placeholdersIn } from "../input/template.js";
 import { isRecord } from "../input/tidy.js";
-
-export type Arguments = Record<string, unknown>;
-export type ArgumentValues = Record<string, string | number | undefined>;
 
 export function placeholdersOf(template: unknown): string[] {
   if (typeof template === "string") return placeholdersIn(template);
   return typeof template === "object" && template !== null ? Object.values(template).flatMap(placeholdersOf) : [];
 }
 
-function filled(template: unknown, values: ArgumentValues): unknown {
+function filled(template: unknown, values: Arguments): unknown {
   if (typeof template === "string") {
     const lone = /^\{\{ *(\w+) *\}\}$/.exec(template)?.[1];
     if (lone) return values[lone];
@@ -21,7 +19,7 @@ function filled(template: unknown, values: ArgumentValues): unknown {
 }
 
 /** Fills a mapping's `args`. A lone `"{{x}}"` keeps its value's type, and an argument with no value is left out. */
-export function fillArguments(template: Arguments, values: ArgumentValues): Arguments {
+export function fillArguments(template: Arguments, values: Arguments): Arguments {
   const entries = Object.entries(template).map(([key, item]) => [key, filled(item, values)]);
   return Object.fromEntries(entries.filter(([, item]) => item !== undefined));
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { OPERATIONS, type Operation } from "../config/operations.js";
 import { SECRET_NAME, secretSchema, textOrSecretSchema, urlSchema } from "../config/secret.js";
+import type { OperationName } from "../contract/operations/index.js";
+import { argumentNames, byOperation, OPERATIONS, takesDocument, takesStoredId } from "../contract/operations/index.js";
 import { messageOf } from "../input/errors.js";
 import { LIMITS } from "../input/limits.js";
 import { suggest } from "../input/suggest.js";
@@ -82,24 +83,6 @@ const connectSchema = z
   });
 export type Connect = z.infer<typeof connectSchema>;
 
-/** For each operation: the values that `args` can use, those it must, and the fields that its reply can give. */
-export const MAPPABLE: Record<Operation, { values: string[]; needs: string[]; fields: string[] }> = {
-  ingest: {
-    values: ["source_id", "content", "title", "version"],
-    needs: ["content"],
-    fields: ["id", "duplicate", "duplicate_of"],
-  },
-  search: { values: ["query", "limit"], needs: ["query"], fields: ["id", "text", "title", "version", "score"] },
-  fetch: {
-    values: ["id", "source_id"],
-    needs: ["id", "source_id"],
-    fields: ["id", "text", "title", "version", "found"],
-  },
-  pack: { values: ["query", "max_tokens"], needs: ["query"], fields: ["id", "text"] },
-  verify: { values: ["claim", "strictness"], needs: ["claim"], fields: ["status", "confidence", "ids", "unsupported"] },
-  delete: { values: ["id", "source_id"], needs: ["id", "source_id"], fields: ["deleted"] },
-};
-
 const mappingSchema = z.strictObject({
   tool: text,
   args: z.record(z.string(), z.unknown()).describe("The tool's arguments, with {{placeholders}}."),
@@ -115,19 +98,29 @@ const mappingSchema = z.strictObject({
 });
 export type Mapping = z.infer<typeof mappingSchema>;
 
-function mappingOf(operation: Operation): z.ZodOptional<typeof mappingSchema> {
-  const { values, needs, fields } = MAPPABLE[operation];
-  const known = [...values, "namespace"];
+function mappingOf(operation: OperationName): z.ZodOptional<typeof mappingSchema> {
+  const { subject, args, needsField: wanted = [] } = OPERATIONS[operation];
+  const fields = Object.keys(OPERATIONS[operation].fields);
+  const ids = takesStoredId(operation) ? ["id"] : [];
+  const known = [...ids, ...argumentNames(operation), "namespace"];
+  // Of each group, the arguments must hold one.
+  const needs = [
+    subject && (ids.length || !takesDocument(operation)) ? [...ids, subject] : [],
+    "content" in args.shape ? ["content"] : [],
+  ];
   const checked = mappingSchema.superRefine((mapping, context) => {
     const refuse = (message: string, ...path: string[]): void => context.addIssue({ code: "custom", message, path });
     const used = placeholdersOf(mapping.args);
     const unknown = used.find((name) => !known.includes(name));
     if (unknown) refuse(`${operation} has no {{${unknown}}}; ${suggest(unknown, known)}`, "args");
-    else if (!needs.some((name) => used.includes(name))) refuse(`no argument holds {{${needs[0]}}}`, "args");
+    for (const group of unknown ? [] : needs) {
+      if (group.length && !group.some((name) => used.includes(name)))
+        refuse(`no argument holds {{${group[0]}}}`, "args");
+    }
     for (const field of Object.keys(mapping.fields).filter((each) => !fields.includes(each))) {
       refuse(`${operation} has no such field; ${suggest(field, fields)}`, "fields", field);
     }
-    const wanted = operation === "verify" ? ["status"] : fields.includes("text") ? ["text", "id"] : [];
+
     if (wanted.length && !wanted.some((field) => fieldsOf(mapping).includes(field))) {
       refuse(`say where the reply has the ${wanted[0]}, as in fields: {${wanted[0]}: PATH}`, "fields");
     }
@@ -146,12 +139,7 @@ const NAMESPACE_VALUES = ["domain", "run", "case", "rep"];
 export const profileSchema = z.strictObject({
   connect: connectSchema,
   ops: z
-    .strictObject(
-      Object.fromEntries(OPERATIONS.map((each) => [each, mappingOf(each)])) as Record<
-        Operation,
-        ReturnType<typeof mappingOf>
-      >,
-    )
+    .strictObject(byOperation(mappingOf))
     .optional()
     .describe("Leave it out for a server that speaks the brain contract."),
   namespace: text
@@ -197,8 +185,6 @@ export function lineOf(target: Target, key: string): string {
   return target.lines[""] ?? target.name;
 }
 
-export function idsOf({ ids, ops }: Profile): "kept" | "assigned" | "none" {
-  if (ids || !ops?.ingest) return ids ?? "kept";
-  if (fieldsOf(ops.ingest).includes("id")) return "assigned";
-  return placeholdersOf(ops.ingest.args).includes("source_id") ? "kept" : "none";
-}
+/** Whether a server is one that we start on a folder of its own, so that nothing of the user's is in it. */
+export const isDisposable = ({ connect: { args = [], env = {} } }: Profile): boolean =>
+  placeholdersOf([args, env]).includes("tmp");

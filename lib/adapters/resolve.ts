@@ -5,7 +5,7 @@ import { urlSchema } from "../config/secret.js";
 import { UsageError } from "../input/errors.js";
 import { suggest } from "../input/suggest.js";
 import type { Path } from "../input/tidy.js";
-import { readYaml, type YamlSource } from "../input/yaml-source.js";
+import { locatedAt, readYaml, type YamlSource } from "../input/yaml-source.js";
 import { packagePath } from "../system/package.js";
 import { profileSchema, type Target } from "./profile.js";
 
@@ -62,11 +62,5 @@ export function resolveTarget(text: string, config: Config): Target {
   if (!Object.hasOwn(targets, text)) return fromText(text, undefined, ".", Object.keys(targets));
   const entry = targets[text];
   if (typeof entry !== "string") return fromSource(text, config.source, ["targets", text], config.dir);
-  try {
-    return fromText(entry, text, config.dir, []);
-  } catch (error) {
-    // A mistake inside the profile's own file has its line already.
-    if (!(error instanceof UsageError) || /^\S+:\d+:\d+:/.test(error.message)) throw error;
-    throw new UsageError(`${config.source.locate(["targets", text])}: ${error.message}`);
-  }
+  return locatedAt(config.source, ["targets", text], () => fromText(entry, text, config.dir, []));
 }

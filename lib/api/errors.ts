@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { ConnectionError } from "../adapters/mcp/connection.js";
+import { ConnectionError } from "../contract/adapter.js";
 import { RunBusyError } from "../engine/run-record.js";
 import { messageOf, UsageError } from "../input/errors.js";
 import { DamagedError } from "../store/format.js";

@@ -32,7 +32,4 @@ export const OPERATIONS: Operation[] = [
 ];
 
 /** The routes that a gateway must pass on. */
-export const API_ROUTES: Pick<Operation, "method" | "path">[] = OPERATIONS.map(({ method, path }) => ({
-  method,
-  path,
-}));
+export const API_ROUTES = OPERATIONS.map(({ method, path }) => ({ method, path }));

@@ -1,5 +1,4 @@
-import { stopRun } from "../engine/repetition.js";
-import { updateRun } from "../store/access.js";
+import { stopRun, updateRun } from "../store/access.js";
 import type { RunRecord, Stop } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import type { Epoch, Executions } from "./executions.js";

@@ -1,5 +1,5 @@
 import type { RunSettings } from "../config/run-settings.js";
-import type { Next } from "../engine/repetition.js";
+import type { Next } from "../engine/steps.js";
 import type { RepRef } from "../store/records.js";
 import type { Epoch } from "./executions.js";
 

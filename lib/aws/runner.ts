@@ -1,12 +1,11 @@
 import type { RunRequest } from "../engine/artifacts.js";
 import { requireArtifact } from "../engine/evidence.js";
 import { newLease } from "../engine/lease.js";
-import { stopRun } from "../engine/repetition.js";
 import { checkBudget } from "../engine/request.js";
 import { createRun, newRunId, reopenRun } from "../engine/run-record.js";
 import { type Runner, watchStore } from "../engine/runner.js";
 import { messageOf } from "../input/errors.js";
-import { requireRun } from "../store/access.js";
+import { requireRun, stopRun } from "../store/access.js";
 import { KEYS } from "../store/keys.js";
 import type { Lease, RunRecord } from "../store/records.js";
 import type { Store } from "../store/store.js";

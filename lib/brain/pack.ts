@@ -1,4 +1,5 @@
-import type { Replies, StoredDocument } from "./brain.js";
+import type { ReplyOf } from "../contract/operations/index.js";
+import type { StoredDocument } from "./brain.js";
 import { FUNCTION_WORDS, fold, spansOf, termsOf } from "./terms.js";
 
 /** Where a term first ends in a text. Folding changes lengths, so an offset in the folded text would not do. */
@@ -30,7 +31,7 @@ function bestPart(content: string, wanted: Set<string>, room: number): string {
 }
 
 /** Fills a budget of characters: first each match's best sentence, then whole documents as far as they fit. */
-export function packFor(query: string, matches: StoredDocument[], budget: number): Replies["pack"] {
+export function packFor(query: string, matches: StoredDocument[], budget: number): ReplyOf<"pack"> {
   const wanted = new Set(termsOf(query).filter((term) => !FUNCTION_WORDS.has(term)));
   let left = budget;
   const chosen = matches.flatMap(({ source_id, content }, rank) => {

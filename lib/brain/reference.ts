@@ -1,4 +1,4 @@
-import { CHARACTERS_PER_TOKEN } from "../config/operations.js";
+import { CHARACTERS_PER_TOKEN } from "../contract/operations/pack.js";
 import type { Brain } from "./brain.js";
 import type { DocumentIndex } from "./document-index.js";
 import { packFor } from "./pack.js";

@@ -1,7 +1,8 @@
-import type { Replies, StoredDocument } from "./brain.js";
+import type { ReplyOf } from "../contract/operations/index.js";
+import type { StoredDocument } from "./brain.js";
 import { FUNCTION_WORDS, fold, spansOf, termsOf } from "./terms.js";
 
-type Status = Replies["verify"]["answer_status"];
+type Status = ReplyOf<"verify">["answer_status"];
 
 const NEGATIONS = new Set("not no never none neither nor without false untrue".split(" "));
 const NUMBER = /((?<![\p{L}\p{N}])-?\d+(?:[.,]\d+)*(?![\p{L}\p{N}]))/u;
@@ -109,7 +110,7 @@ export function verifyClaim(
   claim: string,
   strict: boolean,
   candidates: (sentence: string) => StoredDocument[],
-): Replies["verify"] {
+): ReplyOf<"verify"> {
   const judged = spansOf(claim).map(({ text }) => ({ text, ...judgeSentence(text, candidates(text), strict) }));
   const statuses = new Set(judged.map(({ status }) => status));
   const [only = "not_found"] = statuses;

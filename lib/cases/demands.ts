@@ -1,5 +1,5 @@
 import { sentencesOf } from "../claims/words.js";
-import { isWrite, OPERATIONS, type Operation, operationOf } from "../config/operations.js";
+import { isWrite, OPERATION_NAMES, type OperationName, operationOf } from "../contract/operations/index.js";
 import type { CaseDefinition } from "./schema.js";
 import { TEST_DOMAIN } from "./script-schema.js";
 
@@ -12,9 +12,9 @@ const PROHIBITION = /\b(not|never|don't|without)\s+(\w+\s+){0,2}\W?brain_\w+/gi;
 /** Quoted text is the order's argument, so an "if" inside it is no condition. */
 const unquoted = (sentence: string): string => sentence.replace(/(?<=[\s:=])['"‘“](?!brain_).*$/, "");
 
-const operationsIn = (names: Iterable<string>): Operation[] => {
+const operationsIn = (names: Iterable<string>): OperationName[] => {
   const named = [...names].map((name) => operationOf(name.toLowerCase()));
-  return OPERATIONS.filter((operation) => named.includes(operation));
+  return OPERATION_NAMES.filter((operation) => named.includes(operation));
 };
 
 /** The tools of the unconditional "Use X" and "Call X" sentences of a text. */
@@ -32,7 +32,8 @@ function orderedIn(text: string): string[] {
   });
 }
 
-const namedIn = (text: string): Operation[] => operationsIn(text.replace(PROHIBITION, "").match(/brain_\w+/g) ?? []);
+const namedIn = (text: string): OperationName[] =>
+  operationsIn(text.replace(PROHIBITION, "").match(/brain_\w+/g) ?? []);
 
 const promptsOf = (testCase: CaseDefinition): string =>
   [testCase.setup_instructions, testCase.execution_instructions, ...testCase.questions.map(({ ask }) => ask)].join(
@@ -40,7 +41,7 @@ const promptsOf = (testCase: CaseDefinition): string =>
   );
 
 /** The operations that the agent has to call, for one question or, without it, for any. */
-export function demandedOperations(testCase: CaseDefinition, question = ""): Operation[] {
+export function demandedOperations(testCase: CaseDefinition, question = ""): OperationName[] {
   if (testCase.required_tools) return operationsIn(testCase.required_tools);
   // A generated question counts only for tools that the case itself names.
   const named = namedIn(promptsOf(testCase));
@@ -55,7 +56,7 @@ export const demandedExtraTools = (testCase: CaseDefinition): string[] =>
     : orderedIn(testCase.execution_instructions ?? "").filter((name) => !operationOf(name.toLowerCase()));
 
 /** The write operations that the agent is given for a question. */
-export function grantedWrites(testCase: CaseDefinition, question: string): Operation[] {
+export function grantedWrites(testCase: CaseDefinition, question: string): OperationName[] {
   const named = namedIn(promptsOf(testCase));
   const granted = [
     ...operationsIn(testCase.required_tools ?? []),

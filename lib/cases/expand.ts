@@ -1,11 +1,15 @@
-import { OPERATIONS } from "../config/operations.js";
+import type { Corpus, Expect, Question, ScriptCall } from "../checks/corpus.js";
+import { optionsOf } from "../checks/corpus.js";
+import { CHECKS } from "../checks/script/index.js";
+import type { Document } from "../contract/document.js";
+import { OPERATION_NAMES, takesDocument } from "../contract/operations/index.js";
 import { messageOf } from "../input/errors.js";
 import { LIMITS } from "../input/limits.js";
 import { suggest } from "../input/suggest.js";
+import { mapTexts } from "../input/template.js";
 import type { Path } from "../input/tidy.js";
-import { type Corpus, type Document, type Question, type ScriptCall, takesDocument } from "./corpus.js";
 import type { CaseDefinition, DocumentTemplate, QuestionTemplate } from "./schema.js";
-import { type CallTemplate, type Expect, LABEL_CHECKS, TEST_DOMAIN } from "./script-schema.js";
+import { type CallTemplate, TEST_DOMAIN } from "./script-schema.js";
 import { createValues, type Draw, type Values } from "./values.js";
 
 /** A mistake in a case, with the place in its file. */
@@ -112,22 +116,20 @@ function expandQuestion(template: QuestionTemplate, values: Values, labelled: La
 }
 
 function expandExpect(template: Expect, fillIn: (text: string) => string, labelled: Labelled): Expect {
-  const expect: Record<string, unknown> = { ...template };
-  for (const check of LABEL_CHECKS) {
-    const labels = template[check];
-    if (typeof labels === "string") expect[check] = lookUpOne(labelled, fillIn(labels)).label;
-    else if (labels) expect[check] = labels.flatMap((each) => lookUp(labelled, fillIn(each))).map((each) => each.label);
+  function expand(name: string, wanted: unknown): unknown {
+    if (CHECKS[name]?.names !== "documents") return mapTexts(wanted, fillIn);
+    if (!Array.isArray(wanted)) return lookUpOne(labelled, fillIn(`${wanted}`)).label;
+    return wanted.flatMap((each) => lookUp(labelled, fillIn(each))).map((each) => each.label);
   }
-  for (const check of ["contains", "lacks"] as const) if (template[check]) expect[check] = template[check].map(fillIn);
-  return expect;
+  return Object.fromEntries(Object.entries(template).map(([name, wanted]) => [name, expand(name, wanted)]));
 }
 
 function expandCall(template: CallTemplate, path: Path, values: Values, labelled: Labelled): ScriptCall[] {
-  const operation = OPERATIONS.find((each) => template[each] !== undefined) ?? "search";
-  const { or_search, limit, max_tokens, strictness, critical, dimension } = template;
+  const operation = OPERATION_NAMES.find((each) => template[each] !== undefined) ?? "search";
+  const { or_search, critical, dimension, [operation]: given } = template;
   return positions(template.count).map((n) => {
     const fillIn = (text: string): string => values.fill(text, n);
-    const subject = at([...path, operation], () => fillIn(template[operation] ?? ""));
+    const subject = at([...path, operation], () => (typeof given === "string" ? fillIn(given) : ""));
     const document = takesDocument(operation)
       ? at([...path, operation], () => lookUpOne(labelled, subject))
       : undefined;
@@ -135,7 +137,8 @@ function expandCall(template: CallTemplate, path: Path, values: Values, labelled
       operation,
       subject: document?.label ?? subject,
       domain: template.domain ?? document?.domain ?? TEST_DOMAIN,
-      ...{ limit, max_tokens, strictness, critical, dimension },
+      ...at(path, () => mapTexts(optionsOf({ ...template, operation }), fillIn)),
+      ...{ critical, dimension },
       ...(or_search !== undefined && { or_search: at([...path, "or_search"], () => fillIn(or_search)) }),
       expect: at([...path, "expect"], () => expandExpect(template.expect ?? {}, fillIn, labelled)),
     };

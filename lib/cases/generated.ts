@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { type Corpus, carriesLabel, type Question } from "../checks/corpus.js";
+import { contentKey } from "../contract/document.js";
 import { describeIssue, issuesOf } from "../input/issues.js";
 import { counted } from "../system/plain-text.js";
-import { type Corpus, carriesLabel, contentKey, type Question } from "./corpus.js";
 import { domainsOf } from "./demands.js";
 import { groundTruthFlaws } from "./ground-truth.js";
 import type { Case } from "./schema.js";

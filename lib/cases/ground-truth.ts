@@ -1,6 +1,7 @@
+import type { Corpus, Question } from "../checks/corpus.js";
 import { wording } from "../claims/words.js";
+import { placeOf } from "../contract/document.js";
 import { excerpt } from "../system/plain-text.js";
-import { type Corpus, placeOf, type Question } from "./corpus.js";
 
 /** What is wrong with a corpus, and the document or question that it is wrong in. */
 export interface Flaw {

@@ -1,12 +1,14 @@
 import { createHash } from "node:crypto";
 import { basename } from "node:path";
 import { z } from "zod";
+import type { Corpus } from "../checks/corpus.js";
+import { isFresh } from "../contract/document.js";
+import { takesDocument } from "../contract/operations/index.js";
 import { UsageError } from "../input/errors.js";
 import { suggest } from "../input/suggest.js";
 import { placeholdersIn } from "../input/template.js";
 import { isRecord, looseKey } from "../input/tidy.js";
 import type { YamlSource } from "../input/yaml-source.js";
-import { CANARY, type Corpus, takesDocument } from "./corpus.js";
 import { CaseMistake, expandCase } from "./expand.js";
 import { groundTruthFlaws } from "./ground-truth.js";
 import { PROMPT_PLACEHOLDERS } from "./prompts.js";
@@ -51,22 +53,19 @@ function checkShape(definition: CaseDefinition): void {
 
 /** Without a token of their own, repetitions would overwrite, deduplicate or find each other's documents. */
 function checkCorpus(definition: CaseDefinition, corpus: Corpus, warn: (mistake: CaseMistake) => void): void {
-  const tokens = Object.values(corpus.tokens).map((token) => token.toLowerCase());
-  const isFresh = (text: string): boolean => {
-    const lower = text.toLowerCase();
-    return CANARY.test(text) || tokens.some((token) => lower.includes(token));
-  };
   const templates = definition.documents.flatMap(({ count = 1 }, index) => Array<number>(count).fill(index));
   corpus.documents.forEach((document, index) => {
     for (const key of ["source_id", "content"] as const) {
-      if (isFresh(document[key])) continue;
+      if (isFresh(document[key], corpus.tokens)) continue;
       throw new CaseMistake(
         ["documents", templates[index] ?? 0, key],
         `put {{canary}} in it, so that no two repetitions have the same ${key}`,
       );
     }
   });
-  const stale = corpus.script.flat().find((call) => !takesDocument(call.operation) && !isFresh(call.subject));
+  const stale = corpus.script
+    .flat()
+    .find((call) => call.subject && !takesDocument(call.operation) && !isFresh(call.subject, corpus.tokens));
   if (stale && !definition.requires.includes("semantic")) {
     warn(
       new CaseMistake(["script"], `"${stale.subject}" has no {{canary}}, so other repetitions' documents can match it`),

@@ -1,7 +1,8 @@
+import type { Corpus } from "../checks/corpus.js";
+import { DIMENSIONS, RUBRIC } from "../checks/rubric.js";
+import type { Document } from "../contract/document.js";
 import { fillFrom } from "../input/template.js";
-import type { Corpus, Document } from "./corpus.js";
 import { showsDocuments } from "./demands.js";
-import { DIMENSIONS, RUBRIC } from "./rubric.js";
 import { type CaseDefinition, CLAIM_LABELS } from "./schema.js";
 import type { Values } from "./values.js";
 

@@ -1,8 +1,9 @@
 import { z } from "zod";
-import { CONTRACT_TOOLS } from "../config/operations.js";
+import { CHECKS } from "../checks/script/index.js";
 import { SEVERITIES } from "../config/run-settings.js";
+import { OPERATIONS } from "../contract/operations/index.js";
 import { LIMITS } from "../input/limits.js";
-import { domainSchema, stepSchema } from "./script-schema.js";
+import { domainSchema, stepSchemaWith } from "./script-schema.js";
 
 export const CLAIM_LABELS = ["DIRECT", "INFERRED", "CROSS_SOURCE", "UNCERTAIN"] as const;
 export const CAPABILITIES = ["semantic", "verbatim"] as const;
@@ -85,9 +86,9 @@ export const caseSchema = z.strictObject({
     .describe("A text to reuse, or a list to draw from."),
   documents: z.array(documentSchema).default([]),
   questions: z.array(questionSchema).default([]),
-  script: z.array(stepSchema).default([]),
+  script: z.array(stepSchemaWith(CHECKS)).default([]),
   required_tools: z
-    .array(z.enum(Object.values(CONTRACT_TOOLS)))
+    .array(z.enum(Object.values(OPERATIONS).map(({ tool }) => tool)))
     .optional()
     .describe("The agent must call each."),
   show_documents: z.boolean().optional().describe("The agent sees the documents."),
@@ -109,3 +110,5 @@ export interface Case extends CaseDefinition {
   /** Changes when what the case does changes, and not with its description or its number of repetitions. */
   hash: string;
 }
+
+export type Mode = "scripted" | "model";

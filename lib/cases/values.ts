@@ -1,7 +1,7 @@
+import { type Corpus, runLabel } from "../checks/corpus.js";
 import { LIMITS } from "../input/limits.js";
 import { suggest } from "../input/suggest.js";
 import { fill } from "../input/template.js";
-import { type Corpus, runLabel } from "./corpus.js";
 import { DRAWS, FILTERS, pick, type Random, randomFrom } from "./draws.js";
 
 /** Which repetition values are drawn for. The run id fixes its canaries, and the seed everything else. */

@@ -7,7 +7,6 @@ import { notify } from "./command.js";
 import { EXIT, type ExitStatus } from "./exit-status.js";
 import { onInterrupt } from "./interrupt.js";
 import { showProgress } from "./progress.js";
-import { present } from "./reporting.js";
 
 /** The exit status of bare counts, with no baseline and no known failure. */
 export function exitStatusOf({ pass, fail, error }: Totals): ExitStatus {
@@ -49,9 +48,4 @@ export async function followRun(
     progress.stop();
     stopListening();
   }
-}
-
-/** Prints a run: its document for `--json`, else its summary. */
-export async function printRun(backend: Backend, run: RunRecord, json: boolean | undefined): Promise<void> {
-  await present(backend, run, { json });
 }

@@ -1,9 +1,8 @@
 import type { Command } from "commander";
-import { comparisonText } from "../report/comparison-text.js";
 import type { ReportFiles } from "../report/files.js";
-import { gateLines, runSummaryText } from "../report/terminal.js";
+import { comparisonText, gateLines, runSummaryText } from "../report/terminal.js";
 import { type Comparison, compareRuns, requireSameMode } from "../results/comparison.js";
-import { findResults } from "../results/find-results.js";
+import { findResults } from "../results/find-run.js";
 import { decide, type Gate } from "../results/gate.js";
 import { type RunResults, runDocument, runResults } from "../results/run-document.js";
 import type { RunRecord } from "../store/records.js";

@@ -1,18 +1,20 @@
-import { ProfileMismatch, textOf } from "../adapters/mcp/connection.js";
+import { canFetch } from "../adapters/mappings.js";
+import type { Target } from "../adapters/profile.js";
 import { lineOf } from "../adapters/profile.js";
-import { sampleDocument } from "../adapters/sample.js";
-import { Session } from "../adapters/session.js";
-import type { ToolCall } from "../adapters/trace.js";
-import { contrast } from "../checks/check.js";
+import { createSample } from "../adapters/sample.js";
+import { contrast } from "../checks/check-result.js";
+import type { Adapter } from "../contract/adapter.js";
+import { answered, UnreadableReply } from "../contract/adapter.js";
+import { refusalOf, replyOf } from "../contract/history.js";
+import { textOf } from "../contract/reply.js";
 import type { Plan, RunRequest } from "../engine/artifacts.js";
-import type { Environment } from "../engine/environment.js";
-import { waitForIndex } from "../engine/index-wait.js";
-import { canFetch, lookUp } from "../engine/lookup.js";
+import type { Connections } from "../engine/environment.js";
 import { draftPlan } from "../engine/plan.js";
-import { sendDocument } from "../engine/send-documents.js";
 import { messageOf, UsageError } from "../input/errors.js";
 import { type Model, ROLES, userMessage } from "../models/model.js";
 import { counted, excerpt } from "../system/plain-text.js";
+import { argumentsFor } from "../workloads/ingest.js";
+import { lookUp, waitForIndex } from "../workloads/lookup.js";
 
 export interface Diagnosis {
   /** `connect`, an operation, or `model`. */
@@ -39,7 +41,7 @@ async function diagnose(subject: string, examine: () => Promise<string | undefin
       ? { subject, status: "ok", message }
       : { subject, status: "absent", message: "the target does not offer it" };
   } catch (error) {
-    const setting = error instanceof UsageError || error instanceof ProfileMismatch;
+    const setting = error instanceof UsageError || error instanceof UnreadableReply;
     return {
       subject,
       status: setting ? "setting" : error instanceof Symptom ? "failed" : "unreachable",
@@ -49,103 +51,83 @@ async function diagnose(subject: string, examine: () => Promise<string | undefin
 }
 
 /** Stores, finds, fetches and deletes one document. */
-async function trySample(env: Environment, { target }: RunRequest, { tools }: Plan): Promise<Diagnosis[]> {
-  const { document, canary, absent } = sampleDocument();
+async function trySample(adapter: Adapter, target: Target): Promise<Diagnosis[]> {
+  const { document, canary, absent, open } = createSample();
   const { domain, source_id, content } = document;
-  const caller = { by: "harness" } as const;
-  let last: ToolCall | undefined;
-  const session = new Session({
-    target,
-    tools,
-    connection: await env.connection(target),
-    scope: { run: absent, case: "doctor", rep: "1" },
-    documents: [document],
-    writes: [],
-    journal: async () => {},
-    record(call) {
-      last = call;
-    },
-  });
-  const symptom = (key: string, problem: string): Symptom =>
-    new Symptom(
-      `${target.ops ? `${lineOf(target, key)}: ` : ""}${problem}; ${last?.tool} replied: ${excerpt(textOf(last?.reply ?? {}), 300)}`,
-    );
-  const probe = { word: canary, fresh: true };
-  let serverId: string | undefined;
-
-  async function find(operation: "search" | "fetch"): Promise<string> {
-    const since = Date.now();
-    const wait = { session, since, until: since + target.index_wait_s * 1000, signal: new AbortController().signal };
-    const { missing, lagMs } = await waitForIndex([document], {
-      ...wait,
-      probeOf: () => (operation === "search" ? probe : undefined),
-    });
-    if (missing.length)
-      throw symptom(
-        `ops.${operation}`,
-        `the sample did not show within ${target.index_wait_s} s; check this mapping, or raise index_wait_s`,
-      );
-    const { text, server_id } = last?.reading?.items.find((item) => item.own) ?? {};
-    serverId ??= server_id;
-    if (
-      text !== undefined &&
-      target.capabilities.verbatim &&
-      !(operation === "fetch" ? text === content : text && content.includes(text))
-    ) {
-      const texts = contrast(content, text);
-      throw symptom(
-        `ops.${operation}.fields.text`,
-        `${texts.expected} came back as ${texts.found}; if the server rewrites text, set capabilities.verbatim to false`,
-      );
-    }
-    const nothing = await session.perform(
-      operation,
-      { domain, ...(operation === "search" ? { query: absent } : { source_id: absent }) },
-      caller,
-    );
-    if (nothing.refused)
-      throw symptom(
-        `ops.${operation}`,
-        "asking for something that is not there gives an error; describe that reply in when.missing",
-      );
-    if (nothing.items.length && !(operation === "search" && target.capabilities.semantic)) {
-      throw symptom(
-        `ops.${operation}`,
-        "something that is not there was found; add when.missing, or set capabilities.semantic for a search by meaning",
-      );
-    }
-    return `${last?.tool} found it${lagMs ? ` after ${lagMs} ms` : ""}`;
+  const session = await open(adapter, target);
+  const { capabilities, history } = session;
+  function symptom(key: string, problem: string, event = history.at(-1)): Symptom {
+    const reply = `${event?.tool} replied: ${excerpt(textOf(replyOf(event) ?? {}), 300)}`;
+    return new Symptom(`${target.ops ? `${lineOf(target, key)}: ` : ""}${problem}; ${reply}`);
   }
 
-  const stored = await diagnose("ingest", async () => {
-    if (!session.mappings.ingest)
+  async function find(operation: "search" | "fetch"): Promise<string> {
+    const [searches, key, since] = [operation === "search", `ops.${operation}`, Date.now()];
+    const until = since + target.index_wait_s * 1000;
+    const { missing, lagMs } = await waitForIndex([document], { session, searched: () => searches, since, until });
+    if (missing.length)
+      throw symptom(
+        key,
+        `the sample did not show within ${target.index_wait_s} s; check this mapping, or raise index_wait_s`,
+      );
+    const text = history.at(-1)?.result.items.find((item) => item.own)?.text;
+    if (
+      text !== undefined &&
+      capabilities.verbatim &&
+      !(searches ? text && content.includes(text) : text === content)
+    ) {
+      const { expected, found } = contrast(content, text);
+      throw symptom(
+        `${key}.fields.text`,
+        `${expected} came back as ${found}; if the server rewrites text, set capabilities.verbatim to false`,
+      );
+    }
+
+    const nothing = await session.ask(operation, { domain, ...(searches ? { query: absent } : { source_id: absent }) });
+    if (refusalOf(nothing))
+      throw symptom(key, "asking for something that is not there gives an error; describe that reply in when.missing");
+    if (nothing.result.items.length && !(searches && capabilities.semantic))
+      throw symptom(
+        key,
+        "something that is not there was found; add when.missing, or set capabilities.semantic for a search by meaning",
+      );
+    return `${nothing.tool} found it${lagMs ? ` after ${lagMs} ms` : ""}`;
+  }
+
+  async function store(): Promise<string> {
+    if (!capabilities.operations.ingest)
       throw new UsageError(
         `${lineOf(target, "ops")}: nothing stores a document; map ops.ingest (\`brainproof init\` drafts it)`,
       );
-    const { refused, duplicate } = await sendDocument(session, document, caller);
-    if (refused || duplicate)
+    const event = await session.ask("ingest", argumentsFor("ingest", document));
+    if (refusalOf(event)) throw symptom("ops.ingest", "the sample was refused");
+    if (event.result.duplicate) throw symptom("ops.ingest", "the sample is new, and was read as a duplicate");
+    return `${event.tool} stored ${source_id}`;
+  }
+
+  async function remove(): Promise<string> {
+    const removal = await session.remove(document);
+    const event = history.findLast(({ operation }) => operation === "delete");
+    if (!event)
       throw symptom(
-        "ops.ingest",
-        refused ? "the sample was refused" : "the sample is new, and was read as a duplicate",
+        "ops.delete",
+        `the sample ${source_id} was left alone, because ${removal.status === "left" ? removal.reason : "no read finds it"}`,
       );
-    return `${last?.tool} stored ${source_id}`;
-  });
+    if (
+      refusalOf(answered(event)) ||
+      (await lookUp(session, document, { word: canary, fresh: true })).presence === "present"
+    )
+      throw symptom("ops.delete", `the sample ${source_id} is still there`, event);
+    return `${event.tool} removed it`;
+  }
+
+  const stored = await diagnose("ingest", store);
   if (stored.status !== "ok") return [stored];
   return [
     stored,
-    await diagnose("search", async () => session.mappings.search && find("search")),
-    await diagnose("fetch", async () => (canFetch(session) ? find("fetch") : undefined)),
-    await diagnose("delete", async () => {
-      if (!session.mappings.delete) return undefined;
-      const { refused } = await session.perform(
-        "delete",
-        { domain, source_id, ...(serverId && { id: serverId }) },
-        caller,
-      );
-      const failure = symptom("ops.delete", `the sample ${source_id} is still there`);
-      if (refused || (await lookUp(session, document, probe, caller)).presence === "present") throw failure;
-      return `${session.mappings.delete.tool} removed it`;
-    }),
+    await diagnose("search", async () => capabilities.operations.search && find("search")),
+    await diagnose("fetch", async () => (canFetch(capabilities) ? find("fetch") : undefined)),
+    await diagnose("delete", async () => capabilities.operations.delete && remove()),
   ];
 }
 
@@ -167,22 +149,22 @@ async function tryModel(model: Model, callsTools: boolean): Promise<string> {
 }
 
 /** Tries a run's target and models on a small scale, and says what would stand in the run's way. */
-export async function checkUp(env: Environment, request: RunRequest): Promise<Checkup> {
+export async function checkUp(connections: Connections, request: RunRequest): Promise<Checkup> {
   let plan: Plan | undefined;
   const diagnoses = [
     await diagnose("connect", async () => {
-      plan = await draftPlan(env, request);
+      plan = await draftPlan(connections, request);
       return `${request.target.name} lists ${counted(plan.tools.length, "tool")}`;
     }),
   ];
-  if (plan) diagnoses.push(...(await trySample(env, request, plan)));
+  if (plan) diagnoses.push(...(await trySample(await connections.adapter(request.target), request.target)));
   const specs = new Map(
     ROLES.flatMap((role) => request.models[role] ?? []).map((spec) => [JSON.stringify(spec), spec]),
   );
   for (const [key, spec] of specs) {
     diagnoses.push(
       await diagnose("model", async () =>
-        tryModel(await env.model(spec), key === JSON.stringify(request.models.agent)),
+        tryModel(await connections.model(spec), key === JSON.stringify(request.models.agent)),
       ),
     );
   }

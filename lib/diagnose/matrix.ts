@@ -1,11 +1,15 @@
 import pMap from "p-map";
+import { methodTools } from "../adapters/methods.js";
+import { referenceTarget } from "../adapters/resolve.js";
+import { toolAdapter } from "../adapters/tool-adapter.js";
 import type { Brain } from "../brain/brain.js";
 import { type DocumentIndex, openIndex } from "../brain/document-index.js";
 import type { Fault } from "../brain/faults/index.js";
 import { referenceBrain } from "../brain/reference.js";
 import type { Case } from "../cases/schema.js";
-import type { Outcome, RepRecord } from "../store/records.js";
-import { runInProcess } from "./run-in-process.js";
+import type { Outcome, RepResult } from "../checks/rep-result.js";
+import { newRunId } from "../engine/run-record.js";
+import { runTrial } from "../workloads/trial.js";
 
 /** Some faults wait between a read and a write. A few brains at once keep the processor busy meanwhile. */
 const BRAINS_AT_ONCE = 8;
@@ -34,9 +38,19 @@ export interface Matrix {
   errors: { fault: string; test_id: string; reason: string }[];
 }
 
-async function runOn(make: (index: DocumentIndex) => Brain, cases: Case[], seed: string): Promise<RepRecord[]> {
-  const index = openIndex();
-  return cases.length ? runInProcess(make(index), cases, { seed }).finally(() => index.close()) : [];
+/** Runs each case's script once, one after another, against a new brain in this process. */
+async function runOn(
+  make: (index: DocumentIndex) => Brain,
+  cases: Case[],
+  seed: string,
+): Promise<(RepResult & { test_id: string })[]> {
+  const [index, target, draw] = [openIndex(), referenceTarget(), { run_id: newRunId(), rep: 1, seed }];
+  const adapter = toolAdapter(target, methodTools(make(index)));
+  const run = async (each: Case): Promise<RepResult & { test_id: string }> => ({
+    test_id: each.test_id,
+    ...(await runTrial(adapter, target, each, draw)).result,
+  });
+  return pMap(cases, run, { concurrency: 1 }).finally(() => index.close());
 }
 
 /** Runs each case once on the healthy brain and once under each fault, every fault in a brain of its own. */

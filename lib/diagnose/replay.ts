@@ -1,9 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
 import { resolveTarget } from "../adapters/resolve.js";
-import type { Corpus } from "../cases/corpus.js";
 import { expandCase } from "../cases/expand.js";
-import type { Mode } from "../cases/needs.js";
-import type { Case } from "../cases/schema.js";
+import type { Case, Mode } from "../cases/schema.js";
+import type { Corpus } from "../checks/corpus.js";
 import type { Config } from "../config/load.js";
 import type { ModelSpec } from "../config/model.js";
 import type { CorpusArtifact, RunRequest } from "../engine/artifacts.js";

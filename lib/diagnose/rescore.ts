@@ -1,10 +1,11 @@
 import pMap from "p-map";
-import { errorResult } from "../checks/result.js";
+import { errorResult } from "../checks/rep-result.js";
 import type { Config } from "../config/load.js";
 import { type Plan, type RunRequest, type Trace, toolCallsOf } from "../engine/artifacts.js";
 import { type RequestOptions, resolveModel } from "../engine/catalog.js";
 import { readEvidence, requireArtifact } from "../engine/evidence.js";
 import type { LocalRunner } from "../engine/local-runner.js";
+import { writeLog } from "../engine/logs.js";
 import { repRecord } from "../engine/record.js";
 import { checkBudget } from "../engine/request.js";
 import { UsageError } from "../input/errors.js";
@@ -53,8 +54,8 @@ async function copyAttempt(store: Store, from: RepRef, to: RepRef): Promise<stri
     const { corpus, ingest, query } = await readEvidence(store, from, attempt.number, attempt.parts);
     if (!corpus || !ingest) return "an artifact is missing";
     await store.createArtifact(KEYS.corpus(to), unpaid(corpus));
-    await store.createArtifact(KEYS.ingest(to, 1, 1), unpaid(ingest));
-    if (query) await store.createArtifact(KEYS.query(to, 1), unpaid(query));
+    await writeLog(store, KEYS.ingest(to, 1, 1), unpaid(ingest));
+    if (query) await writeLog(store, KEYS.query(to, 1), unpaid(query));
   } catch (error) {
     if (error instanceof DamagedError) return error.message;
     throw error;

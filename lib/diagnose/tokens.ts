@@ -1,7 +1,10 @@
-import { type Corpus, type ScriptCall, takesDocument } from "../cases/corpus.js";
 import { FILTERS } from "../cases/draws.js";
 import { createValues, type Draw } from "../cases/values.js";
-import { escapeRegExp } from "../input/template.js";
+import type { Corpus, ScriptCall } from "../checks/corpus.js";
+import { optionsOf } from "../checks/corpus.js";
+import { CHECKS } from "../checks/script/index.js";
+import { takesDocument } from "../contract/operations/index.js";
+import { escapeRegExp, mapTexts } from "../input/template.js";
 
 /** A stretch of a text. One that is a fresh token has the `placeholder` that gives it: `canary.b|upper`. */
 export interface Piece {
@@ -50,10 +53,18 @@ export const tokensIn = (text: string, cut: Cut): string[] =>
 
 /** A call with `change` applied to each of its texts. Labels are not texts. */
 export function mapCall(call: ScriptCall, change: (text: string) => string): ScriptCall {
-  const expect = { ...call.expect };
-  for (const check of ["contains", "lacks"] as const) if (expect[check]) expect[check] = expect[check].map(change);
+  const expected = Object.entries(call.expect).map(([name, wanted]) => [
+    name,
+    CHECKS[name]?.names === "documents" ? wanted : mapTexts(wanted, change),
+  ]);
   const subject = takesDocument(call.operation) ? call.subject : change(call.subject);
-  return { ...call, subject, expect, ...(call.or_search && { or_search: change(call.or_search) }) };
+  return {
+    ...call,
+    ...mapTexts(optionsOf(call), change),
+    subject,
+    expect: Object.fromEntries(expected),
+    ...(call.or_search && { or_search: change(call.or_search) }),
+  };
 }
 
 /** The same documents, questions and script, with the tokens of another repetition. */
@@ -67,21 +78,7 @@ export function withFreshTokens(corpus: Corpus, draw: Draw): Corpus {
   return {
     origin: corpus.origin,
     tokens: values.tokens,
-    documents: corpus.documents.map((document) => ({
-      ...document,
-      source_id: fresh(document.source_id),
-      title: fresh(document.title),
-      content: fresh(document.content),
-    })),
-    questions: corpus.questions.map((question) => ({
-      ...question,
-      text: fresh(question.text),
-      correct_answer: fresh(question.correct_answer),
-      required_source_ids: question.required_source_ids.map(fresh),
-      required_quote: question.required_quote && fresh(question.required_quote),
-      must_say: question.must_say.map(fresh),
-      notes: question.notes && fresh(question.notes),
-    })),
+    ...mapTexts({ documents: corpus.documents, questions: corpus.questions }, fresh),
     script: corpus.script.map((calls) => calls.map((call) => mapCall(call, fresh))),
   };
 }

@@ -1,34 +1,37 @@
-import type { Tool } from "../adapters/mcp/connection.js";
-import type { Target } from "../adapters/profile.js";
-import type { ToolCall } from "../adapters/trace.js";
-import type { Corpus } from "../cases/corpus.js";
-import type { Mode } from "../cases/needs.js";
-import type { Case } from "../cases/schema.js";
-import type { Answer, Turn } from "../checks/answers/answer.js";
-import type { JudgeResult } from "../checks/answers/judge-reply.js";
-import type { Check } from "../checks/check.js";
-import type { Verdict } from "../claims/verdict.js";
+import type { Case, Mode } from "../cases/schema.js";
+import type { Turn } from "../checks/answers/answer.js";
+import type { Corpus } from "../checks/corpus.js";
 import type { ModelSpec, Price } from "../config/model.js";
+import type { Tool } from "../contract/adapter.js";
+import type { Call, History } from "../contract/history.js";
 import type { ModelCall, Role } from "../models/model.js";
 import type { SpendingByRole } from "../models/usage.js";
 import type { CaseSummary, Histogram, RepRecord, RunRecord, Totals } from "../store/records.js";
+import type { WorkloadName } from "../workloads/index.js";
+import type { Assessment, IngestProgress, WorkloadSettings } from "../workloads/workload.js";
 
-export type Trace = (ToolCall | ModelCall)[];
+/** Every tool call and model call, as it was made. */
+export type Trace = (Call | ModelCall)[];
+
+/** What one step of an attempt did. The events' calls are those of the trace. */
+export interface Log {
+  trace: Trace;
+  history: History;
+}
 
 /** `request.json`: all that a run needs, as it stood when the run was asked for. It holds no secret. */
-export interface RunRequest {
+export interface RunRequest extends WorkloadSettings {
   mode: Mode;
+  /** Default: by the mode. */
+  workload?: WorkloadName;
   /** Each with the number of `repetitions` that this run makes. */
   cases: Case[];
-  target: Target;
+
   models: Partial<Record<Role, ModelSpec>>;
   prices: Record<string, Price>;
-  seed: string;
+
   concurrency: number;
-  ingest: "harness" | "model";
-  threshold: number;
-  max_steps: number;
-  question_timeout_s: number;
+
   budget: RunRecord["budget"];
   derived: RunRecord["derived"];
 }
@@ -47,41 +50,23 @@ export interface CorpusArtifact extends Corpus {
   trace: Trace;
 }
 
-/** `attempt-N-ingest-K.json`. The trace is this part's own; the rest is where the ingest stands after it. */
-export interface IngestPart {
-  trace: Trace;
-  /** How many documents have been sent. */
-  sent: number;
-  /** When the last one was acknowledged, in milliseconds since 1970. */
-  sent_at: number | null;
-  /** The labels of the documents that have not shown yet. */
-  unconfirmed: string[];
-  lag_ms: number | null;
-  /** Documents that were stored with a token added, because another repetition's had the same text. By label. */
-  restamped: Record<string, string>;
-  failures: Check[];
-}
+/** `attempt-N-ingest-K.json`. The log is this part's own; the rest is where the ingest stands after it. */
+export type IngestPart = Log & IngestProgress;
 
 /** `attempt-N-query.json` */
-export interface QueryArtifact {
-  trace: Trace;
+export interface QueryArtifact extends Log {
   /** One for each question; none in scripted mode. */
   turns: Turn[];
 }
 
 /** `attempt-N-abandoned.json` and `attempt-N-clean-up.json` */
-export interface TraceArtifact {
-  trace: Trace;
+export interface LogArtifact extends Log {
   reason?: string;
 }
 
 /** `judgement-EPOCH.json`: how a repetition's record came about. */
-export interface Judgement {
+export interface Judgement extends Required<Pick<Assessment, "checks" | "answers" | "judge">> {
   record: RepRecord;
-  checks: Check[];
-  /** One for each question; none in scripted mode. */
-  answers: { answer: Answer; verdicts: Verdict[] }[];
-  judge: JudgeResult | null;
   /** The judge's calls, or those of a generator that gave up. */
   trace: Trace;
 }
@@ -96,5 +81,5 @@ export interface RunSummary {
   index_lag_ms: Histogram;
 }
 
-export const toolCallsOf = (trace: Trace): ToolCall[] => trace.filter((entry) => entry.kind === "tool");
+export const toolCallsOf = (trace: Trace): Call[] => trace.filter((entry) => entry.kind === "tool");
 export const modelCallsOf = (trace: Trace): ModelCall[] => trace.filter((entry) => entry.kind === "model");

@@ -1,25 +1,27 @@
-import { ConnectionError } from "../adapters/mcp/connection.js";
-import { idsOf } from "../adapters/profile.js";
-import { Session, type Write } from "../adapters/session.js";
-import type { Corpus } from "../cases/corpus.js";
+import type { Write } from "../adapters/ledger.js";
+import { Ledger } from "../adapters/ledger.js";
+import { Session } from "../adapters/session.js";
+import type { Corpus } from "../checks/corpus.js";
+import { ConnectionError } from "../contract/adapter.js";
 import { messageOf } from "../input/errors.js";
 import { KEYS } from "../store/keys.js";
 import type { Attempt } from "../store/records.js";
-import { type Trace, type TraceArtifact, toolCallsOf } from "./artifacts.js";
+import type { Context } from "../workloads/workload.js";
+import { RepError } from "../workloads/workload.js";
+import type { Log, LogArtifact, Trace } from "./artifacts.js";
 import { readSeries } from "./evidence.js";
 import { newLease, RENEWAL_MS } from "./lease.js";
-import { RepError, type Repetition } from "./repetition.js";
-
-/** How long a step waits before it looks again at an attempt that someone else holds. */
-export const BUSY_MS = 1000;
+import { logName, writeLog } from "./logs.js";
+import { meteredModel } from "./metered-model.js";
+import type { Repetition } from "./repetition.js";
 
 /** Keeps an attempt's record small. One unsettled write is enough to bring a resume back for all. */
-export const MOST_UNSETTLED = 100;
+export const MAX_UNSETTLED = 100;
 
 /** An attempt while one step holds its lease. */
-export interface Held {
+export interface Leased {
   attempt: Attempt;
-  trace: Trace;
+  log: Log;
   /** Aborts when the run is stopped or the lease is lost. */
   signal: AbortSignal;
 }
@@ -30,10 +32,10 @@ class LeaseLost extends Error {}
  * Takes the lease, runs `work`, and stores the attempt with the changes that `work` returns. If `work` throws, the
  * attempt is abandoned. Returns nothing if someone else took the attempt first or took it over.
  */
-export async function holding(
+export async function withLease(
   rep: Repetition,
   taken: Omit<Attempt, "lease">,
-  work: (held: Held) => Promise<Partial<Attempt>>,
+  work: (leased: Leased) => Promise<Partial<Attempt>>,
   { stoppable = true }: { stoppable?: boolean } = {},
 ): Promise<Attempt | undefined> {
   const { store, ref } = rep;
@@ -64,21 +66,19 @@ export async function holding(
   // A renewal that fails is tried again; the lease outlasts several.
   const timer = setInterval(() => renew().catch(() => {}), RENEWAL_MS);
 
-  const trace: Trace = [];
+  const log: Log = { trace: [], history: [] };
   let changes: Partial<Attempt>;
   let failure: unknown;
   try {
     if (stoppable) rep.signal?.throwIfAborted();
-    changes = await work({ attempt, trace, signal: controller.signal });
+    changes = await work({ attempt, log, signal: controller.signal });
   } catch (error) {
     failure = controller.signal.aborted ? controller.signal.reason : error;
-    const timedOut = toolCallsOf(trace).filter(
-      ({ operation, error }) => operation === "ingest" && /timed out/.test(`${error}`),
+    // Such a write may still land, or may have landed under an id that we never learnt.
+    const open = log.history.flatMap(
+      ({ operation, reason, subject }) => (operation === "ingest" && reason && subject) || [],
     );
-    const unsettled = [...(attempt.unsettled ?? []), ...timedOut.flatMap(({ subject }) => subject ?? [])].slice(
-      0,
-      MOST_UNSETTLED,
-    );
+    const unsettled = [...(attempt.unsettled ?? []), ...open].slice(0, MAX_UNSETTLED);
     const interruption = attempt.interruption ?? messageOf(failure);
     changes = attempt.phase === "queried" ? {} : { phase: "abandoned", interruption, unsettled };
   } finally {
@@ -87,46 +87,41 @@ export async function holding(
   }
   if (!(await write({ ...changes, lease: null }))) return undefined;
   if (failure === undefined) return attempt;
-  await store.createArtifact(KEYS.abandoned(ref, attempt.number), {
-    trace,
-    reason: messageOf(failure),
-  } satisfies TraceArtifact);
+  await writeLog<LogArtifact>(store, KEYS.abandoned(ref, attempt.number), { ...log, reason: messageOf(failure) });
   if (failure instanceof ConnectionError) return attempt;
   throw failure;
 }
 
-/** Opens the attempt's session with the target. What it writes beyond the corpus goes into the attempt's journal. */
-export async function openSession(rep: Repetition, held: Held, corpus: Corpus): Promise<Session> {
-  const { env, store, ref, request } = rep;
-  const keyOf = (n: number): string => KEYS.write(ref, held.attempt.number, n);
-  const journaled = request.mode === "model" || idsOf(request.target) !== "kept";
-  const writes = journaled ? await readSeries<Write>(store, keyOf) : [];
-  let entries = writes.length;
+/** The repetition as its workload sees it. Model calls go into `trace`. */
+export async function contextOf(rep: Repetition, trace: Trace = rep.trace, signal = rep.signal): Promise<Context> {
+  const { env, ref, request, testCase, deadline, longestWaitMs } = rep;
+  return {
+    ...{ testCase, settings: request, draw: { ...ref, seed: request.seed }, signal, deadline, longestWaitMs },
+    capabilities: await env.capabilities(ref.run_id),
+    model: (role, index) => meteredModel(rep, role, trace, index),
+  };
+}
+
+/** Opens the attempt's session with the target. Its events go into the log that will be stored under `key`. */
+export async function openSession(
+  rep: Repetition,
+  { attempt, log, signal }: Leased,
+  corpus: Corpus,
+  key: string,
+): Promise<Session> {
+  const { env, store, ref } = rep;
+  const { target } = rep.request;
+  const keyOf = (n: number): string => KEYS.write(ref, attempt.number, n);
+  const entries = await readSeries((n) => store.readArtifact<Write>(keyOf(n)));
+  let count = entries.length;
   let writing = Promise.resolve();
+  // In order, so that the series has no gap whenever it is cut short.
+  const append = (write: Write): Promise<void> =>
+    (writing = writing.then(async () => void (await store.createArtifact(keyOf(++count), write))));
   return new Session({
-    target: request.target,
-    tools: (await env.plan(ref.run_id)).tools,
-    connection: await env.connection(request.target),
-    scope: { run: ref.run_id, case: ref.test_id, rep: `${ref.rep}` },
-    documents: corpus.documents,
-    writes,
-    // In order, so that the series has no gap whenever it is cut short.
-    journal: (write) =>
-      (writing = writing.then(async () => void (await store.createArtifact(keyOf(++entries), write)))),
-    record: (call) => held.trace.push(call),
-    signal: held.signal,
+    ...{ adapter: await env.adapter(target), target, capabilities: await env.capabilities(ref.run_id), ref, signal },
+    ledger: new Ledger(corpus, { entries, append }),
+    log: { ...log, name: logName(key) },
+    interrupted: attempt.phase === "abandoned",
   });
-}
-
-/** Throws if the server has been restarted under an attempt, since a miss would then say nothing about the brain. */
-export async function checkIncarnation(rep: Repetition, attempt: Attempt): Promise<void> {
-  const connection = await rep.env.connection(rep.request.target);
-  if (connection.incarnation() !== attempt.incarnation)
-    throw new ConnectionError("the server was restarted during the attempt");
-}
-
-/** Like `Promise.all`, but a failure is thrown only when every call has ended, so that none lands after the clean-up. */
-export async function allEnded<T>(calls: Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(calls);
-  return Promise.all(calls);
 }

@@ -30,7 +30,7 @@ export function resolveModel(text: string, config: Config, url?: string): ModelS
   return parsed.data;
 }
 
-const modelNamesOf = ({ model, generator_model, judge_model }: RunSettings): string[] =>
+export const modelNamesOf = ({ model, generator_model, judge_model }: RunSettings): string[] =>
   [model, generator_model, judge_model].filter((name): name is string => name !== undefined && name !== "none");
 
 /** What the settings file names: for an API or a deployment, whose callers may choose nothing else. */

@@ -1,6 +1,12 @@
-import type { Connection } from "../adapters/mcp/connection.js";
+import { capabilitiesOf } from "../adapters/mappings.js";
 import type { Target } from "../adapters/profile.js";
+import type { ToolServer } from "../adapters/tool-adapter.js";
+import { toolAdapter } from "../adapters/tool-adapter.js";
+import { readAwsSecret } from "../config/aws-secret.js";
 import type { ModelSpec } from "../config/model.js";
+import type { Secrets } from "../config/secret.js";
+import { createSecrets } from "../config/secret.js";
+import type { Adapter, Capabilities } from "../contract/adapter.js";
 import type { Model } from "../models/model.js";
 import { KEYS } from "../store/keys.js";
 import type { Lease } from "../store/records.js";
@@ -8,34 +14,27 @@ import type { Store } from "../store/store.js";
 import type { Plan, RunRequest } from "./artifacts.js";
 import { requireArtifact } from "./evidence.js";
 
-/** What an entry point chooses for the steps. A step that needs no target or no model can be given none. */
-export interface Implementations {
-  store: Store;
-  connect?(target: Target): Connection | Promise<Connection>;
-  connectModel?(spec: ModelSpec): Promise<Model>;
-  /** Whether a lease's holder is known to be dead, so that its lease lapses at once. */
-  isDead?(lease: Lease): boolean;
+/** What an entry point chooses to reach. A step that needs no target or no model can be given none. */
+export interface Reach {
+  connect?(target: Target, secrets: Secrets): ToolServer | Promise<ToolServer>;
+  connectModel?(spec: ModelSpec, secrets: Secrets): Promise<Model>;
 }
 
-/** What the steps share within one process: snapshots, and one connection to each target and model. */
-export interface Environment {
-  store: Store;
-  request(runId: string): Promise<RunRequest>;
-  plan(runId: string): Promise<Plan>;
-  connection(target: Target): Promise<Connection>;
+/** One connection to each target and model, made at its first use. After `close`, the next use makes a new one. */
+export interface Connections {
+  adapter(target: Target): Promise<Adapter>;
   model(spec: ModelSpec): Promise<Model>;
-  isHeld(lease: Lease | null): boolean;
   close(): Promise<void>;
 }
 
-/** How one call of a step is bounded. */
-export interface Bounds {
-  /** Aborts the step's work. The repetition is recorded as an error, with the reason's message. */
-  signal?: AbortSignal;
-  /** When, in milliseconds since 1970, an ingest or a clean-up hands over to another call. */
-  deadline?: number;
-  /** The longest that a step waits for the index itself. A longer wait is handed back to the caller. */
-  longestWaitMs?: number;
+/** What the steps share within one process. */
+export interface Environment extends Connections {
+  store: Store;
+  request(runId: string): Promise<RunRequest>;
+  plan(runId: string): Promise<Plan>;
+  /** What the run's target could do when the run was planned. */
+  capabilities(runId: string): Promise<Capabilities>;
+  isHeld(lease: Lease | null): boolean;
 }
 
 const SNAPSHOTS_KEPT = 16;
@@ -54,34 +53,44 @@ function absent(what: string): never {
   throw new Error(`this step was given no ${what}`);
 }
 
-export function createEnvironment({ store, connect, connectModel, isDead }: Implementations): Environment {
-  const snapshots = new Map<string, Promise<unknown>>();
-  const connections = new Map<string, Promise<Connection>>();
+export function openConnections({ connect, connectModel }: Reach): Connections {
+  const secrets = createSecrets({ readAwsSecret });
+  const adapters = new Map<string, Promise<Adapter>>();
   const models = new Map<string, Promise<Model>>();
   const keys = new WeakMap<object, string>();
-
   function keyOf(settings: object): string {
     const key = keys.get(settings) ?? JSON.stringify(settings);
     keys.set(settings, key);
     return key;
   }
-
-  function snapshot<T>(key: string): Promise<T> {
-    if (snapshots.size > SNAPSHOTS_KEPT) snapshots.clear();
-    return remembered(snapshots, key, () => requireArtifact(store, key)) as Promise<T>;
-  }
-
   return {
-    store,
-    request: (runId) => snapshot(KEYS.request(runId)),
-    plan: (runId) => snapshot(KEYS.plan(runId)),
-    connection: (target) => remembered(connections, keyOf(target), async () => connect?.(target) ?? absent("target")),
-    model: (spec) => remembered(models, keyOf(spec), async () => connectModel?.(spec) ?? absent("model")),
-    isHeld: (lease) => lease !== null && lease.expires_at > Date.now() && !isDead?.(lease),
+    adapter: (target) =>
+      remembered(adapters, keyOf(target), async () =>
+        toolAdapter(target, (await connect?.(target, secrets)) ?? absent("target")),
+      ),
+    model: (spec) => remembered(models, keyOf(spec), async () => connectModel?.(spec, secrets) ?? absent("model")),
     async close() {
-      const open = await Promise.allSettled(connections.values());
-      connections.clear();
+      const open = await Promise.allSettled(adapters.values());
+      adapters.clear();
       await Promise.all(open.map((each) => each.status === "fulfilled" && each.value.close()));
     },
+  };
+}
+
+/** `isDead` tells whether a lease's holder is known to be dead, so that its lease lapses at once. */
+export function createEnvironment(store: Store, reach: Reach, isDead?: (lease: Lease) => boolean): Environment {
+  const snapshots = new Map<string, Promise<unknown>>();
+  function snapshot<T>(key: string, make = (): Promise<T> => requireArtifact(store, key)): Promise<T> {
+    if (snapshots.size > SNAPSHOTS_KEPT) snapshots.clear();
+    return remembered(snapshots, key, make) as Promise<T>;
+  }
+  const request: Environment["request"] = (runId) => snapshot(KEYS.request(runId));
+  const plan: Environment["plan"] = (runId) => snapshot(KEYS.plan(runId));
+  return {
+    ...openConnections(reach),
+    ...{ store, request, plan },
+    capabilities: (runId) =>
+      snapshot(runId, async () => capabilitiesOf((await request(runId)).target, (await plan(runId)).tools)),
+    isHeld: (lease) => lease !== null && lease.expires_at > Date.now() && !isDead?.(lease),
   };
 }

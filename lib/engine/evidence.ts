@@ -1,9 +1,10 @@
-import type { Corpus } from "../cases/corpus.js";
 import { DamagedError } from "../store/format.js";
 import { KEYS } from "../store/keys.js";
 import type { RepRef } from "../store/records.js";
 import type { Store } from "../store/store.js";
-import type { CorpusArtifact, IngestPart, Judgement, QueryArtifact, Trace, TraceArtifact } from "./artifacts.js";
+import { asStored } from "../workloads/stamps.js";
+import type { CorpusArtifact, IngestPart, Judgement, LogArtifact, QueryArtifact, Trace } from "./artifacts.js";
+import { readLog } from "./logs.js";
 
 export async function requireArtifact<T>(store: Store, key: string): Promise<T> {
   const artifact = await store.readArtifact<T>(key);
@@ -13,38 +14,28 @@ export async function requireArtifact<T>(store: Store, key: string): Promise<T> 
 
 /** Reads artifacts that are numbered from 1, up to `count` or to the first that is missing. */
 export async function readSeries<T>(
-  store: Store,
-  keyOf: (n: number) => string,
+  read: (n: number) => Promise<T | undefined>,
   count = Number.POSITIVE_INFINITY,
 ): Promise<T[]> {
   const series: T[] = [];
   while (series.length < count) {
-    const next = await store.readArtifact<T>(keyOf(series.length + 1));
+    const next = await read(series.length + 1);
     if (!next) break;
     series.push(next);
   }
   return series;
 }
 
-/** An attempt's ingest as one, with the traces of all its parts. */
+/** An attempt's ingest as one, with the logs of all its parts. */
 export async function readIngest(
   store: Store,
   ref: RepRef,
   attempt: number,
   parts?: number,
 ): Promise<IngestPart | undefined> {
-  const all = await readSeries<IngestPart>(store, (part) => KEYS.ingest(ref, attempt, part), parts);
+  const all = await readSeries((part) => readLog<IngestPart>(store, KEYS.ingest(ref, attempt, part)), parts);
   const last = all.at(-1);
-  return last && { ...last, trace: all.flatMap((part) => part.trace) };
-}
-
-/** A corpus with the texts that were really stored. */
-export function asStored<T extends Corpus>(corpus: T, ingest: IngestPart | undefined): T {
-  const documents = corpus.documents.map((each) => {
-    const restamped = ingest && Object.hasOwn(ingest.restamped, each.label) ? ingest.restamped[each.label] : undefined;
-    return restamped ? { ...each, content: restamped } : each;
-  });
-  return { ...corpus, documents };
+  return last && { ...last, trace: all.flatMap((part) => part.trace), history: all.flatMap((part) => part.history) };
 }
 
 /** What a repetition's attempt left in the store. A part is absent if the repetition did not get that far. */
@@ -58,7 +49,7 @@ export async function readEvidence(store: Store, ref: RepRef, attempt: number, p
   const [corpus, ingest, query] = await Promise.all([
     store.readArtifact<CorpusArtifact>(KEYS.corpus(ref)),
     attempt ? readIngest(store, ref, attempt, parts) : undefined,
-    attempt ? store.readArtifact<QueryArtifact>(KEYS.query(ref, attempt)) : undefined,
+    attempt ? readLog<QueryArtifact>(store, KEYS.query(ref, attempt)) : undefined,
   ]);
   return { corpus: corpus && asStored(corpus, ingest), ingest, query };
 }
@@ -72,7 +63,7 @@ export async function readDiscarded(
   const artifacts: ({ trace: Trace } | undefined)[] = [];
   for (let attempt = 1; attempt <= upTo.abandoned; attempt++) {
     if (attempt !== upTo.attempt) artifacts.push(await readIngest(store, ref, attempt));
-    artifacts.push(await store.readArtifact<TraceArtifact>(KEYS.abandoned(ref, attempt)));
+    artifacts.push(await store.readArtifact<LogArtifact>(KEYS.abandoned(ref, attempt)));
   }
   for (let epoch = 1; epoch < upTo.epoch; epoch++)
     artifacts.push(await store.readArtifact<Judgement>(KEYS.judgement(ref, epoch)));

@@ -1,25 +1,11 @@
-import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import pMap from "p-map";
-import { messageOf } from "../input/errors.js";
+import { stopRun } from "../store/access.js";
 import { addTotals, type RepRef, type RunRecord } from "../store/records.js";
-import { cleanUp } from "./clean-up.js";
 import type { Environment } from "./environment.js";
 import { pendingReps } from "./plan.js";
-import { goTo, recordError, stopRun } from "./repetition.js";
 import { MAX_CONSECUTIVE_ERRORS, type OnProgress } from "./runner.js";
-import { STEPS } from "./steps.js";
-
-/** Takes one repetition through its steps, as the state machine does. */
-async function drive(env: Environment, ref: RepRef, signal: AbortSignal): Promise<void> {
-  for (let at = goTo("generate"); at.next !== "done"; ) {
-    const { next, wait_ms } = at;
-    if (wait_ms) await sleep(wait_ms);
-    at = await STEPS[next](env, ref, { signal }).catch((error: unknown) => {
-      if (next === "clean-up") throw error;
-      return recordError(env, ref, `the ${next} step failed: ${messageOf(error)}`);
-    });
-  }
-}
+import { runRepetition, runStep } from "./steps.js";
 
 export interface Execution {
   env: Environment;
@@ -42,7 +28,7 @@ export async function executeReps({ env, run, signal, isStopping, onProgress }: 
   onProgress({ run, totals: { ...totals } });
 
   async function take(ref: RepRef): Promise<void> {
-    await drive(env, ref, signal);
+    await runRepetition(env, ref, signal);
     const rep = await store.getRep(ref);
     if (rep?.epoch !== run.epoch) return;
     totals[rep.outcome]++;
@@ -70,5 +56,7 @@ export async function executeReps({ env, run, signal, isStopping, onProgress }: 
   );
   if (failure) throw failure;
   if (isStopping())
-    await pMap(await store.listUncleanAttempts(run.run_id), (attempt) => cleanUp(env, attempt), { concurrency });
+    await pMap(await store.listUncleanAttempts(run.run_id), (attempt) => runStep("clean-up", env, attempt), {
+      concurrency,
+    });
 }

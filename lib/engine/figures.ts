@@ -1,14 +1,14 @@
 import type { Case } from "../cases/schema.js";
-import { addDuration, addHistogram } from "../checks/histogram.js";
+import type { Outcome } from "../checks/rep-result.js";
 import { ROLES } from "../models/model.js";
 import { addSpending } from "../models/usage.js";
 import { FORMAT } from "../store/format.js";
+import { addDuration, addHistogram } from "../store/histogram.js";
 import {
   addTotals,
   type CaseSummary,
   type Histogram,
   noTotals,
-  type Outcome,
   type RepRecord,
   type RunRecord,
 } from "../store/records.js";
@@ -21,13 +21,22 @@ export interface Figures {
   summary(): RunSummary;
 }
 
+type CaseName = Pick<Case, "test_id" | "category" | "hash">;
+
+/** A case's summary before any repetition is counted. */
+export const blankSummary = (
+  { run_id, mode, target, started_at }: RunRecord,
+  { test_id, category, hash }: CaseName,
+): CaseSummary => ({
+  ...{ format: FORMAT, kind: "case", run_id, mode, target, started_at, test_id, category, hash },
+  ...{ totals: noTotals(), mean_score: null, causes: {}, example: null },
+});
+
 /** Adds up a run's records one at a time, so that a run of any size fits in memory. */
-export function createFigures({ run_id, mode, target, started_at }: RunRecord, cases: Case[]): Figures {
-  const blank = ({ test_id, category, hash }: Case): CaseSummary => ({
-    ...{ format: FORMAT, kind: "case", run_id, mode, target, started_at, test_id, category, hash },
-    ...{ totals: noTotals(), mean_score: null, causes: {}, example: null },
-  });
-  const byCase = new Map(cases.map((each) => [each.test_id, { summary: blank(each), points: 0, scored: 0 }]));
+export function createFigures(run: RunRecord, cases: Case[]): Figures {
+  const byCase = new Map(
+    cases.map((each) => [each.test_id, { summary: blankSummary(run, each), points: 0, scored: 0 }]),
+  );
   const usage: RunSummary["usage"] = {};
   const latency = new Map<string, Histogram>();
   const lag: Histogram = {};

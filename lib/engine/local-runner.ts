@@ -1,30 +1,26 @@
 import { setMaxListeners } from "node:events";
-import { readAwsSecret } from "../config/aws-secret.js";
-import { createSecrets, type Secrets } from "../config/secret.js";
 import { messageOf } from "../input/errors.js";
-import { eachRep, requireRun, updateRun } from "../store/access.js";
+import { eachRep, requireRun, stopRun, updateRun } from "../store/access.js";
 import { addTotals, type RunRecord, sumOf } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import type { Plan, RunRequest } from "./artifacts.js";
+import type { Reach } from "./environment.js";
 import { createEnvironment, type Environment } from "./environment.js";
 import { executeReps } from "./execute.js";
 import { isDeadHere, LEASE_MS, newLease, RENEWAL_MS } from "./lease.js";
 import { draftPlan, plan } from "./plan.js";
-import { stopRun } from "./repetition.js";
 import { checkBudget } from "./request.js";
 import { createRun, newRunId, reopenRun } from "./run-record.js";
 import { type OnProgress, type Progress, type Runner, watchStore } from "./runner.js";
 import { summarize } from "./summarize.js";
 
-/** The steps' environment on this machine. The MCP client and the providers are loaded when they are first needed. */
-export function localEnvironment(store: Store, secrets: Secrets = createSecrets({ readAwsSecret })): Environment {
-  return createEnvironment({
-    store,
-    connect: async (target) => (await import("../adapters/mcp/connect.js")).connect(target, secrets),
-    connectModel: async (spec) => (await import("../models/connect.js")).connectModel(spec, secrets),
-    isDead: isDeadHere,
-  });
-}
+/** What this machine reaches. The MCP client and the providers are loaded when they are first needed. */
+export const LOCAL: Reach = {
+  connect: async (target, secrets) => (await import("../adapters/mcp/connection.js")).connect(target, secrets),
+  connectModel: async (spec, secrets) => (await import("../models/connect.js")).connectModel(spec, secrets),
+};
+
+export const localEnvironment = (store: Store): Environment => createEnvironment(store, LOCAL, isDeadHere);
 
 export interface StartOptions {
   runId?: string;
@@ -170,7 +166,7 @@ export function createLocalRunner(
         checkBudget(budget ?? {}, request);
         await connectModels(env, request);
         if (!isBeingRun(stored) && (await needsTarget(store, stored)))
-          await (await env.connection(request.target)).listTools();
+          await (await env.adapter(request.target)).capabilities();
         const busy = (run: RunRecord): string | undefined =>
           isBeingRun(run) ? `process ${run.lease?.pid} on ${run.lease?.host} is working on it` : undefined;
         return launch(env, await reopenRun(store, run_id, { busy, lease: newLease(), budget }));

@@ -1,10 +1,11 @@
-import { elapsedMs } from "../adapters/trace.js";
-import { CHARACTERS_PER_TOKEN } from "../config/operations.js";
+import { elapsedMs } from "../contract/history.js";
 import { messageOf } from "../input/errors.js";
-import type { Completion, Message, Model, ModelCall, Role } from "../models/model.js";
-import { costOf } from "../models/usage.js";
+import type { Message, Model, ModelCall, Role, Usage } from "../models/model.js";
+import { chargedUsage, costOf } from "../models/usage.js";
+import { stopRun } from "../store/access.js";
+import { RepError } from "../workloads/workload.js";
 import type { Trace } from "./artifacts.js";
-import { RepError, type Repetition, stopRun } from "./repetition.js";
+import type { Repetition } from "./repetition.js";
 
 function textOf(message: Message): string[] {
   if (message.role === "system") return [message.content];
@@ -12,17 +13,10 @@ function textOf(message: Message): string[] {
 }
 
 /** Counts a call against the run's budget, and stops the run once that is spent. Returns the reason if so. */
-async function charge(
-  { run, store, request }: Repetition,
-  model: string,
-  messages: Message[],
-  reply: Completion,
-): Promise<string | undefined> {
+async function charge({ run, store, request }: Repetition, model: string, usage: Usage): Promise<string | undefined> {
   const { max_tokens, max_cost } = run.budget;
   if (max_tokens === undefined && max_cost === undefined) return undefined;
-  // A provider that reports no usage must not make the budget endless.
-  const estimate = (value: unknown): number => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);
-  const usage = reply.usage ?? { input: estimate(messages), output: estimate(reply.message) };
+
   const spent = await store.spend(run.run_id, {
     tokens: usage.input + usage.output,
     cost: costOf(usage, request.prices[model]) ?? 0,
@@ -52,24 +46,17 @@ export async function meteredModel(rep: Repetition, role: Role, trace: Trace, in
       const added = request.messages.filter((message) => !traced.has(message));
       for (const message of added) traced.add(message);
       const prompt = added.flatMap(textOf).join("\n\n");
-      const call: ModelCall = {
-        kind: "model",
-        role,
-        model: model.name,
-        index,
-        prompt,
-        at: new Date().toISOString(),
-        ms: 0,
-      };
+      const [at, start] = [new Date().toISOString(), performance.now()];
+      const call: ModelCall = { kind: "model", role, model: model.name, index, prompt, at, ms: 0 };
       trace.push(call);
-      const start = performance.now();
+
       const reply = await model.complete({ signal: rep.signal, ...request }).catch((error: unknown) => {
         Object.assign(call, { error: messageOf(error), ms: elapsedMs(start) });
         throw error;
       });
       const { text, tool_requests, finish, usage } = reply;
       Object.assign(call, { reply: text, tool_requests, finish, usage, ms: elapsedMs(start) });
-      spent = await charge(rep, model.name, request.messages, reply);
+      spent = await charge(rep, model.name, chargedUsage(request.messages, reply));
       return reply;
     },
   };

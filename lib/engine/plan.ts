@@ -1,34 +1,21 @@
-import { mappingsOf } from "../adapters/contract.js";
-import { agentSkipReason, profileMistakes, skipReason } from "../adapters/fitness.js";
-import { placeOf, writesOf } from "../cases/corpus.js";
-import { needsOf, unfitFor } from "../cases/needs.js";
-import { UsageError } from "../input/errors.js";
 import { eachRep, requireRun } from "../store/access.js";
 import { KEYS } from "../store/keys.js";
 import type { RepRef } from "../store/records.js";
+import { skipReason, workloadOf } from "../workloads/index.js";
 import type { Plan, RunRequest } from "./artifacts.js";
-import type { Environment } from "./environment.js";
+import type { Connections, Environment } from "./environment.js";
 import { isSettled } from "./repetition.js";
 
 /** Asks the target for its tools, and decides which cases it can take. Nothing is stored and no tool is called. */
-export async function draftPlan(env: Environment, request: RunRequest): Promise<Plan> {
-  const { target, mode } = request;
-  const tools = await (await env.connection(target)).listTools();
-  const mistakes = profileMistakes(target, tools);
-  if (mistakes.length) throw new UsageError(mistakes.join("\n"));
-  const mappings = mappingsOf(target, tools);
-  const unmapped =
-    !Object.keys(mappings).length && "; `brainproof init` writes a profile for a server with other tool names";
-  const plan: Plan = { tools, skipped: {}, will_remain: 0 };
+export async function draftPlan(connections: Connections, request: RunRequest): Promise<Plan> {
+  const capabilities = await (await connections.adapter(request.target)).capabilities();
+  const workload = workloadOf(request);
+  const plan: Plan = { tools: capabilities.tools, skipped: {}, will_remain: 0 };
   for (const testCase of request.cases) {
-    const needs = needsOf(testCase, mode);
-    const lacking =
-      skipReason(target, mappings, testCase, needs) ??
-      (mode === "model" ? agentSkipReason(target, tools, testCase) : undefined);
-    const reason = unfitFor(testCase, mode) ?? (lacking && `${lacking}${unmapped || ""}`);
-    const documents = mode === "scripted" ? new Set(writesOf(needs.sample).map(placeOf)).size : testCase.num_documents;
+    const reason = skipReason(workload, testCase, request.target, capabilities);
     if (reason) plan.skipped[testCase.test_id] = reason;
-    else if (!mappings.delete) plan.will_remain += documents * testCase.repetitions;
+    else if (!capabilities.operations.delete)
+      plan.will_remain += workload.needs(testCase).documents * testCase.repetitions;
   }
   return plan;
 }

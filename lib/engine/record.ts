@@ -1,11 +1,16 @@
 import type { Case } from "../cases/schema.js";
-import { addDuration } from "../checks/histogram.js";
-import type { Result } from "../checks/result.js";
+import type { RepResult } from "../checks/rep-result.js";
 import type { Price } from "../config/model.js";
 import { spendingOf, totalSpending } from "../models/usage.js";
-import { FORMAT } from "../store/format.js";
-import type { Histogram, RepRecord, RunRecord } from "../store/records.js";
+import { DamagedError, FORMAT } from "../store/format.js";
+import { addDuration } from "../store/histogram.js";
+import { KEYS } from "../store/keys.js";
+import type { Attempt, Histogram, RepRecord, RunRecord } from "../store/records.js";
+import type { Assessment } from "../workloads/workload.js";
+import type { Judgement } from "./artifacts.js";
 import { modelCallsOf, type Trace, toolCallsOf } from "./artifacts.js";
+import { type Evidence, readDiscarded, readEvidence, requireArtifact } from "./evidence.js";
+import type { Repetition } from "./repetition.js";
 
 export interface Measured {
   attempt?: number;
@@ -24,7 +29,7 @@ export function repRecord(
   run: RunRecord,
   testCase: Case,
   rep: number,
-  result: Result,
+  result: RepResult,
   measured: Measured = {},
 ): RepRecord {
   const { attempt = 0, trace = [], prices = {}, index_lag_ms = null, notes = [] } = measured;
@@ -63,4 +68,48 @@ export function repRecord(
     cost: spent.cost,
     usage,
   };
+}
+
+/** A damaged artifact must not keep the error that it caused from being recorded. */
+const unlessDamaged =
+  <T>(fallback: T) =>
+  (error: unknown): T => {
+    if (error instanceof DamagedError) return fallback;
+    throw error;
+  };
+
+/** Stores a repetition's judgement and its record. Of two deliveries, the first judgement stands for both. */
+export async function conclude(
+  rep: Repetition,
+  assessment: Assessment,
+  scored?: Attempt,
+  read?: Evidence,
+): Promise<void> {
+  const { store, ref, run, request, testCase } = rep;
+  const attempt = scored ?? (await store.getAttempt(ref));
+  const number = attempt?.number ?? 0;
+  const evidence = read ?? (await readEvidence(store, ref, number).catch(unlessDamaged<Evidence>({})));
+  const abandoned = attempt?.phase === "queried" ? number - 1 : number;
+  const discarded = await readDiscarded(store, ref, { abandoned, attempt: number, epoch: run.epoch }).catch(
+    unlessDamaged([]),
+  );
+  const { corpus, ingest, query } = evidence;
+  const { result, notes, checks = [], answers = [], judge = null } = assessment;
+  const record = repRecord(run, testCase, ref.rep, result, {
+    attempt: number,
+    trace: [discarded, corpus?.trace ?? [], ingest?.trace ?? [], query?.trace ?? [], rep.trace].flat(),
+    prices: request.prices,
+    index_lag_ms: ingest?.lag_ms,
+    notes,
+  });
+
+  const key = KEYS.judgement(ref, run.epoch);
+  const first = await store.createArtifact(key, {
+    record,
+    checks,
+    answers,
+    judge,
+    trace: rep.trace,
+  } satisfies Judgement);
+  await store.putRep(first ? record : (await requireArtifact<Judgement>(store, key)).record);
 }

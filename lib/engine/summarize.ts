@@ -1,10 +1,11 @@
 import pMap from "p-map";
-import { errorResult } from "../checks/result.js";
+import { errorResult } from "../checks/rep-result.js";
 import { eachRep, requireRun, updateRun } from "../store/access.js";
 import { KEYS } from "../store/keys.js";
 import { type RunRecord, sumOf } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import type { RunRequest } from "./artifacts.js";
+import { MAX_LEFT_LISTED } from "./clean-up.js";
 import type { Environment } from "./environment.js";
 import { createFigures } from "./figures.js";
 import { repRecord } from "./record.js";
@@ -32,13 +33,23 @@ export async function summarize(env: Environment, runId: string): Promise<RunRec
   const summary = figures.summary();
   await store.createArtifact(KEYS.summary(runId, run.epoch), summary);
   await store.putCaseSummaries(summary.cases);
-  const left_behind = (await store.listUncleanAttempts(runId)).reduce((sum, attempt) => sum + attempt.written, 0);
+  const unclean = await store.listUncleanAttempts(runId);
+  const left_behind = unclean.reduce((sum, attempt) => sum + attempt.written, 0);
+  const left_documents = unclean.flatMap(({ left = [] }) => left).slice(0, MAX_LEFT_LISTED);
   return updateRun(store, runId, ({ epoch, stop, finished_at }) => {
     // It has been resumed meanwhile, and is no longer ours to end.
     if (epoch !== run.epoch) return undefined;
     const { totals, usage } = summary;
     // A budget that ran out with the last call stopped nothing.
     const status = stop && (totals.error || stop.status !== "stopped") ? stop.status : "finished";
-    return { status, finished_at: finished_at ?? new Date().toISOString(), totals, usage, left_behind, lease: null };
+    return {
+      status,
+      finished_at: finished_at ?? new Date().toISOString(),
+      totals,
+      usage,
+      left_behind,
+      left_documents,
+      lease: null,
+    };
   });
 }

@@ -123,3 +123,13 @@ export function parseYaml(text: string, name: string): YamlSource {
 }
 
 export const readYaml = (path: string): YamlSource => parseYaml(readTextFile(path), path);
+
+/** Runs `work`, and puts the line of `path` before a `UsageError` that has no line of its own. */
+export function locatedAt<T>(source: YamlSource, path: Path, work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    if (!(error instanceof UsageError) || /^\S+:\d+:\d+:/.test(error.message)) throw error;
+    throw new UsageError(`${source.locate(path)}: ${error.message}`);
+  }
+}

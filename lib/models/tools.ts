@@ -1,5 +1,5 @@
 import type { JSONSchema7, LanguageModelV3FunctionTool } from "@ai-sdk/provider";
-import type { Tool } from "../adapters/mcp/connection.js";
+import type { Tool } from "../contract/adapter.js";
 import { isRecord } from "../input/tidy.js";
 
 const COMBINATORS = ["anyOf", "oneOf", "allOf"] as const;

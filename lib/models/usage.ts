@@ -1,5 +1,6 @@
 import type { Price } from "../config/model.js";
-import type { ModelCall, Role, Usage } from "./model.js";
+import { CHARACTERS_PER_TOKEN } from "../contract/operations/pack.js";
+import type { Completion, Message, ModelCall, Role, Usage } from "./model.js";
 
 export interface Spending extends Usage {
   /** US dollars; `null` when the price or a call's usage is unknown. */
@@ -26,3 +27,9 @@ export function spendingOf(calls: ModelCall[], prices: Record<string, Price>): S
   }
   return byRole;
 }
+
+const estimate = (value: unknown): number => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);
+
+/** What a call counts for in a budget. A provider that reports no usage must not make the budget endless. */
+export const chargedUsage = (messages: Message[], { usage, message }: Completion): Usage =>
+  usage ?? { input: estimate(messages), output: estimate(message) };

@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { type Comparison, changeRows, changesLine, type Side } from "../results/comparison.js";
 import { acceptedReason, type Gate } from "../results/gate.js";
 import type { CaseResult, RunHeader, RunResults } from "../results/run-document.js";
 import { QUERIES } from "../results/run-summary.js";
@@ -155,6 +156,7 @@ export async function runSummaryText(store: Store, run: RunResults, gate: Gate):
     `${countsLine(totals)}; ${rateLine(totals)}`,
     steadinessLine(run.statistics),
     run.left_behind > 0 && `${counted(run.left_behind, "document")} may still be in ${run.target}.`,
+    ...(run.left_documents ?? []).map(({ source_id, reason }) => `  ${oneLine(source_id)}: ${reason}`),
     status !== "finished" &&
       `The run ${status === "failed" ? "has" : "is"} ${status}: ${run.stop && status !== "cancelled" ? oneLine(run.stop.reason) : `${sumOf(totals)} of ${run.planned} repetitions are recorded`}`,
   ];
@@ -182,3 +184,21 @@ export const runsTable = (runs: RunHeader[]): string =>
       countsLine(run.totals),
     ]),
   ]);
+
+const sideRow = (name: string, { run_id, target, totals }: Side): string[] => [
+  name,
+  run_id,
+  excerpt(target, 40),
+  passRate(totals),
+  countsLine(totals),
+];
+
+/** A comparison for a terminal, without its gate. */
+export const comparisonText = (comparison: Comparison): string =>
+  [
+    table([sideRow("baseline", comparison.baseline), sideRow("candidate", comparison.candidate)]),
+    table(changeRows(comparison)),
+    [changesLine(comparison), ...comparison.caveats.map(oneLine)].join("\n"),
+  ]
+    .filter(Boolean)
+    .join("\n\n");

@@ -1,6 +1,11 @@
-import { NotFoundError, requireRun } from "../store/access.js";
+import { statSync } from "node:fs";
+import { UsageError } from "../input/errors.js";
+import { readTextFile } from "../input/text-file.js";
+import { eachRun, NotFoundError, requireRun } from "../store/access.js";
+import { checkFormat } from "../store/format.js";
 import { type RunRecord, runIdSchema } from "../store/records.js";
 import type { Store } from "../store/store.js";
+import { type RunResults, runResults, runResultsSchema } from "./run-document.js";
 
 /** How far back a target's name is looked for. */
 const SEARCHED = 1000;
@@ -21,16 +26,41 @@ export async function findRun(
   }
   if (name === "latest" || runIdSchema.safeParse(name).success) return requireRun(store, name);
   let ofOtherMode: RunRecord | undefined;
-  let cursor: string | undefined;
-  for (let seen = 0; seen === 0 || (cursor && seen < SEARCHED); seen += 100) {
-    const page = await store.listRuns({ cursor, limit: 100 });
-    const own = page.items.filter(
-      (run) => run.target === name && run.status === "finished" && !run.derived && run.run_id !== except,
-    );
-    const found = own.find((run) => run.mode === (mode ?? run.mode));
-    if (found) return found;
-    ofOtherMode ??= own[0];
-    cursor = page.next;
+  let seen = 0;
+  for await (const run of eachRun(store)) {
+    if (++seen > SEARCHED) break;
+    if (run.target !== name || run.status !== "finished" || run.derived || run.run_id === except) continue;
+    if (run.mode === (mode ?? run.mode)) return run;
+    ofOtherMode ??= run;
   }
   return ofOtherMode ?? requireRun(store, name);
+}
+
+const LARGEST_DOCUMENT = 256 * 1024 * 1024;
+
+function readResults(path: string): RunResults {
+  const text = readTextFile(path, LARGEST_DOCUMENT);
+  const refusal = (why: string): UsageError =>
+    new UsageError(`${path} is not a run document (${why}); \`brainproof report RUN --json\` prints one`);
+  let document: { format?: unknown } | null;
+  try {
+    document = JSON.parse(text);
+  } catch {
+    throw refusal("it is not JSON");
+  }
+  checkFormat(document?.format, path);
+  const parsed = runResultsSchema.safeParse(document);
+  if (!parsed.success) throw refusal(`"${parsed.error.issues[0]?.path.join(".") || "run_id"}" is missing or wrong`);
+  return parsed.data;
+}
+
+/** One side of a comparison: a run in the store (see `findRun`), or a run document that was saved as a file. */
+export async function findResults(
+  store: Store,
+  name: string,
+  wanted?: Parameters<typeof findRun>[2],
+): Promise<RunResults> {
+  const isFile =
+    /\.json$/i.test(name) || (/[\\/]/.test(name) && !name.includes("://") && statSync(name, { throwIfNoEntry: false }));
+  return isFile ? readResults(name) : runResults(store, await findRun(store, name, wanted));
 }

@@ -1,8 +1,8 @@
 import pMap from "p-map";
 import type { RunRequest, RunSummary } from "../engine/artifacts.js";
-import { createFigures } from "../engine/figures.js";
+import { blankSummary, createFigures } from "../engine/figures.js";
 import { eachRep } from "../store/access.js";
-import { DamagedError, FORMAT } from "../store/format.js";
+import { DamagedError } from "../store/format.js";
 import { KEYS } from "../store/keys.js";
 import { addTotals, type CaseSummary, noTotals, type RunRecord, sumOf, type Totals } from "../store/records.js";
 import type { Store } from "../store/store.js";
@@ -36,7 +36,7 @@ export interface Summary extends RunSummary {
 
 async function fromTally(
   store: Store,
-  { run_id, mode, target, started_at }: RunRecord,
+  run: RunRecord,
   request: RunRequest | undefined,
   tally: Map<string, Totals>,
 ): Promise<Summary> {
@@ -44,10 +44,10 @@ async function fromTally(
   async function summaryOf({ test_id, category, hash }: (typeof known)[number]): Promise<CaseSummary> {
     const totals = tally.get(test_id) ?? noTotals();
     const outcome = (["fail", "error", "skipped"] as const).find((each) => totals[each]);
-    const first = outcome && (await store.listReps(run_id, { test_id, outcome, limit: 1 })).items[0];
+    const first = outcome && (await store.listReps(run.run_id, { test_id, outcome, limit: 1 })).items[0];
     return {
-      ...{ format: FORMAT, kind: "case", run_id, mode, target, started_at, test_id, category, hash, totals },
-      mean_score: null,
+      ...blankSummary(run, { test_id, category, hash }),
+      totals,
       causes: first?.cause ? { [first.cause]: totals[first.outcome] } : {},
       example: first ? { rep: first.rep, outcome: first.outcome, cause: first.cause, reason: first.reason } : null,
     };

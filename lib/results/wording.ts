@@ -1,6 +1,7 @@
+import type { Outcome } from "../checks/rep-result.js";
 import { ROLES } from "../models/model.js";
 import { type Spending, type SpendingByRole, totalSpending } from "../models/usage.js";
-import type { Outcome, RunRecord, Totals } from "../store/records.js";
+import type { RunRecord, Totals } from "../store/records.js";
 import { counted } from "../system/plain-text.js";
 import type { RunResults } from "./run-document.js";
 import type { Change } from "./statistics/changes.js";

@@ -4,12 +4,12 @@ import { loadConfiguredCases } from "../cases/load.js";
 import type { Warn } from "../cases/parse.js";
 import type { Config } from "../config/load.js";
 import type { ModelSpec } from "../config/model.js";
-import type { RunSettings } from "../config/run-settings.js";
 import { type Secret, secretSchema } from "../config/secret.js";
-import { resolveModel } from "../engine/catalog.js";
+import { modelNamesOf, resolveModel } from "../engine/catalog.js";
 import { buildRequest, type Catalog } from "../engine/request.js";
 import { UsageError } from "../input/errors.js";
 import type { Path } from "../input/tidy.js";
+import { locatedAt } from "../input/yaml-source.js";
 import { PROVIDER_TABLE } from "../models/providers.js";
 
 export function secretsOfTarget({ connect: { url, headers = {}, auth = {} } }: Target): Secret[] {
@@ -42,20 +42,10 @@ function callable(model: ModelSpec): ModelSpec {
   return model;
 }
 
-const modelNamesOf = ({ model, generator_model, judge_model }: RunSettings): string[] =>
-  [model, generator_model, judge_model].filter((name): name is string => name !== undefined && name !== "none");
-
 /** All that the deployment can run. Whatever would fail later in the cloud is refused here, with its line. */
 export function deploymentCatalog(config: Config, warn?: Warn): Catalog {
   const { targets, models, prices, run, deployment, schedules } = config.settings;
-  function at<T>(path: Path, work: () => T): T {
-    try {
-      return work();
-    } catch (error) {
-      if (!(error instanceof UsageError) || /^\S+:\d+:\d+:/.test(error.message)) throw error;
-      throw new UsageError(`${config.source.locate(path)}: ${error.message}`);
-    }
-  }
+  const at = <T>(path: Path, work: () => T): T => locatedAt(config.source, path, work);
   /** Where a name is defined, or else where it is first used. */
   const placeOf = (section: "targets" | "models", name: string): Path => {
     if (Object.hasOwn(config.settings[section], name)) return [section, name];

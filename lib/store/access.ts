@@ -1,7 +1,7 @@
 import { UsageError } from "../input/errors.js";
 import { nearest } from "../input/suggest.js";
-import type { RepRecord, RunRecord } from "./records.js";
-import type { RepFilter, Store } from "./store.js";
+import type { RepRecord, RunRecord, Stop } from "./records.js";
+import type { Page, PageRequest, RepFilter, Store } from "./store.js";
 
 /** A run, case or repetition that the store does not hold. */
 export class NotFoundError extends UsageError {
@@ -33,12 +33,21 @@ export async function updateRun(
   }
 }
 
-/** All of a run's repetitions, a page at a time. */
-export async function* eachRep(store: Store, runId: string, filter: RepFilter = {}): AsyncGenerator<RepRecord> {
+/** Raises the flag that every step checks. The first reason stands. */
+export const stopRun = (store: Store, runId: string, stop: Stop): Promise<RunRecord> =>
+  updateRun(store, runId, (run) => (run.status === "running" && !run.stop ? { stop } : undefined));
+
+async function* eachOf<T>(list: (page: PageRequest) => Promise<Page<T>>): AsyncGenerator<T> {
   let cursor: string | undefined;
   do {
-    const page = await store.listReps(runId, { ...filter, cursor, limit: 200 });
+    const page = await list({ cursor, limit: 200 });
     yield* page.items;
     cursor = page.next;
   } while (cursor);
 }
+
+/** All runs, newest first, a page at a time. */
+export const eachRun = (store: Store): AsyncGenerator<RunRecord> => eachOf((page) => store.listRuns(page));
+
+export const eachRep = (store: Store, runId: string, filter: RepFilter = {}): AsyncGenerator<RepRecord> =>
+  eachOf((page) => store.listReps(runId, { ...filter, ...page }));

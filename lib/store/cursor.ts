@@ -10,3 +10,7 @@ export function decodeCursor<T>(cursor: string, schema: z.ZodType<T>): T {
     throw new UsageError('"cursor" is not one that this list gave out');
   }
 }
+
+/** Run ids tell the second alone, so the start time comes first. */
+export const timePosition = (record: { started_at: string; run_id: string }): string =>
+  `${record.started_at} ${record.run_id}`;

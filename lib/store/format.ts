@@ -1,13 +1,15 @@
 import { UsageError } from "../input/errors.js";
 
-/** The format of every document that this version stores. */
+/** The format of the records, and of every artifact but the logs of an attempt. */
 export const FORMAT = 1;
+/** The format of those logs. */
+export const LOG_FORMAT = 2;
 
 /** Refuses, by name, something that a later version stored. */
-export function checkFormat(format: unknown, what: string): void {
-  if (typeof format !== "number" || format <= FORMAT) return;
+export function checkFormat(format: unknown, what: string, latest = FORMAT): void {
+  if (typeof format !== "number" || format <= latest) return;
   throw new UsageError(
-    `${what} has format ${format}, and this brainproof reads up to format ${FORMAT}; upgrade brainproof`,
+    `${what} has format ${format}, and this brainproof reads up to format ${latest}; upgrade brainproof`,
   );
 }
 
@@ -26,6 +28,6 @@ export function decodeDocument<T>(text: string, what: string): T {
     throw new DamagedError(`${what} is damaged: it is not JSON`);
   }
   if (typeof document?.format !== "number") throw new DamagedError(`${what} is damaged: it has no format number`);
-  checkFormat(document.format, what);
+  checkFormat(document.format, what, "history" in document ? LOG_FORMAT : FORMAT);
   return document as T;
 }

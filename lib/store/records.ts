@@ -1,13 +1,8 @@
 import { z } from "zod";
-import { DIMENSIONS } from "../cases/rubric.js";
+import { CAUSES, OUTCOMES } from "../checks/rep-result.js";
+import { DIMENSIONS } from "../checks/rubric.js";
 import { SEVERITIES } from "../config/run-settings.js";
 import { ROLES } from "../models/model.js";
-
-export const OUTCOMES = ["pass", "fail", "error", "skipped"] as const;
-export type Outcome = (typeof OUTCOMES)[number];
-
-export const CAUSES = ["brain", "agent", "undetermined", "generator", "judge", "infrastructure"] as const;
-export type Cause = (typeof CAUSES)[number];
 
 const count = z.int().min(0);
 const mode = z.enum(["scripted", "model"]);
@@ -102,6 +97,8 @@ export type Lease = z.infer<typeof leaseSchema>;
 
 export const RUN_STATUSES = ["running", "finished", "cancelled", "stopped", "failed"] as const;
 
+const leftSchema = z.object({ source_id: z.string(), reason: z.string() });
+
 export const runRecordSchema = z.object({
   format: z.int(),
   kind: z.literal("run"),
@@ -120,6 +117,7 @@ export const runRecordSchema = z.object({
   totals: totalsSchema.describe("Set when the run ends."),
   usage: spendingSchema.describe("Set when the run ends."),
   left_behind: count.describe("Documents that may still be in the brain."),
+  left_documents: z.array(leftSchema).optional().describe("Up to 20 of them, each with the reason that it was left."),
   budget: z.object({ max_tokens: z.number().optional(), max_cost: z.number().optional() }),
   stop: z
     .object({ status: z.enum(["cancelled", "stopped", "failed"]), reason: z.string() })
@@ -149,6 +147,8 @@ export interface Attempt extends RepRef {
   lease: Lease | null;
   /** Documents of this attempt that may be in the brain. 0 once it is cleaned up. */
   written: number;
+  /** The first few of those that a clean-up had to leave. */
+  left?: z.infer<typeof leftSchema>[];
   /** The source ids of writes that timed out or never showed. */
   unsettled?: string[];
   /** How many of those, from this epoch's attempts, a clean-up did not find: they may still land. */

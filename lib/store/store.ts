@@ -1,4 +1,5 @@
-import type { Attempt, CaseSummary, Outcome, RepRecord, RepRef, RunRecord, Totals } from "./records.js";
+import type { Outcome } from "../checks/rep-result.js";
+import type { Attempt, CaseSummary, RepRecord, RepRef, RunRecord, Totals } from "./records.js";
 
 export interface PageRequest {
   /** The `next` of the page before. One that the store did not issue is a `UsageError`. */

@@ -10,15 +10,14 @@ export async function withTimeLimit<T>(
 ): Promise<T> {
   outer?.throwIfAborted();
   const controller = new AbortController();
-  const follow = (): void => controller.abort(outer?.reason);
+  const signal = AbortSignal.any([controller.signal, outer ?? []].flat());
   const timer = setTimeout(() => controller.abort(new TimeLimitError(`no reply within ${seconds} s`)), seconds * 1000);
-  outer?.addEventListener("abort", follow);
+
   try {
-    return await work(controller.signal);
+    return await work(signal);
   } catch (error) {
-    throw controller.signal.aborted ? controller.signal.reason : error;
+    throw signal.aborted ? signal.reason : error;
   } finally {
     clearTimeout(timer);
-    outer?.removeEventListener("abort", follow);
   }
 }

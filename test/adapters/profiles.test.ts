@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { fillArguments, valuesIn, withNamespace } from "../../lib/adapters/arguments.js";
-import { decode } from "../../lib/adapters/mcp/decode.js";
+import { decode } from "../../lib/adapters/decode.js";
 import { loadProfile } from "../../lib/adapters/resolve.js";
 import { canaryIn, reply } from "../support/honest-model.js";
 import { runOnce, smallCase, testModel, yamlFile } from "../support/runs.js";
@@ -212,13 +212,18 @@ describe("for any text", () => {
   test("a reply is decoded or is a located mismatch, and a stored text comes back as it is", () => {
     const target = loadProfile(yamlFile({ connect: { command: "x" }, ...makeShape(ASSIGNED).profile }));
     const read = (data) =>
-      decode(target, "search", target.ops.search, { content: [{ type: "text", text: JSON.stringify(data) }] });
+      decode(target, "search", target.ops.search, {
+        reply: { content: [{ type: "text", text: JSON.stringify(data) }] },
+      });
     fc.assert(
       fc.property(text, text, fc.jsonValue(), (id, content, junk) => {
-        expect(read({ data: { hits: [{ meta: { id }, text: content }] } }).items).toMatchObject([
+        expect(read({ data: { hits: [{ meta: { id }, text: content }] } }).result.items).toMatchObject([
           { id, text: content },
         ]);
-        expect(() => read({ data: { hits: [{ junk }] } })).toThrow(/file\.yaml:\d+:\d+: /);
+        expect(read({ data: { hits: [{ junk }] } })).toMatchObject({
+          outcome: "unknown",
+          error: expect.stringMatching(/file\.yaml:\d+:\d+: /),
+        });
       }),
       seeded,
     );

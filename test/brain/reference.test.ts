@@ -1,17 +1,17 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { callMethod } from "../../lib/adapters/methods.js";
 import { openIndex } from "../../lib/brain/document-index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
-import { callTool } from "../../lib/brain/server.js";
-import { CONTRACT_TOOLS } from "../../lib/config/operations.js";
+import { OPERATION_NAMES } from "../../lib/contract/operations/index.js";
 
 /** A healthy brain that holds `documents`, called as a client calls it. */
 async function brainWith(documents = {}) {
   const healthy = referenceBrain(openIndex());
-  const tools = Object.entries(CONTRACT_TOOLS).map(([operation, tool]) => [
+  const tools = OPERATION_NAMES.map((operation) => [
     operation,
     async (args) => {
-      const { isError, content } = await callTool(healthy, tool, args);
+      const { isError, content } = await callMethod(healthy, operation, args);
       if (isError) throw new Error(content[0].text);
       return JSON.parse(content[0].text);
     },

@@ -9,17 +9,17 @@ const [A, B, GHOST] = ["A", "B", "Z9"].map((label) => `KB-${RUN}-T-1-${label}-v1
 const FACT = "The Kelvar pump ZX81 delivers 4,400 litres an hour and is not approved for seawater.";
 const OTHER = "The Morvo boat is blue and weighs 90 tonnes.";
 
-function call(operation, subject, data, reading) {
+function call(operation, subject, data, result) {
   const answer = { content: [{ type: "text", text: JSON.stringify(data) }] };
   return {
-    kind: "tool",
+    outcome: "ok",
     by: "agent",
     tool: `brain_${operation}`,
     operation,
     subject,
     args: { subject },
-    reply: answer,
-    reading: { items: [], ...reading },
+    calls: [{ args: { subject }, reply: answer }],
+    result: { items: [], ...result },
   };
 }
 const search = (...hits) =>
@@ -47,9 +47,8 @@ function examine(text, { fact = FACT, calls = [search([A, fact], [B, OTHER])], .
     ...question,
   };
   const scene = {
-    testCase: { questions: [] },
     corpus: { tokens: { RUN }, documents },
-    offered: [],
+    requiredTools: [],
     index: 0,
     question: truth,
     calls,
@@ -168,7 +167,7 @@ test.each([
 ])("an agent that %s fails", (_, text, failure, scene?) => expect(failures(text, scene)).toEqual([failure]));
 
 describe("the cause is", () => {
-  const refused = (fields) => ({ ...search(), reading: { items: [], refused: "invalid syntax" }, ...fields });
+  const refused = (fields) => ({ ...search(), outcome: "refused", error: "invalid syntax", ...fields });
   const control = { ...search([A, FACT]), by: "control", about: A };
 
   test.each([

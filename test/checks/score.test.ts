@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { DIMENSIONS, RUBRIC } from "../../lib/cases/rubric.js";
-import { addDuration, percentile } from "../../lib/checks/histogram.js";
-import { checkedResult, judgedResult } from "../../lib/checks/result.js";
+import { checkedResult, judgedResult } from "../../lib/checks/rep-result.js";
+import { DIMENSIONS, RUBRIC } from "../../lib/checks/rubric.js";
+import { addDuration, percentile } from "../../lib/store/histogram.js";
 
 const seeded = { seed: 3, numRuns: 500 };
 const check = (dimension, passed) => ({ name: "c", subject: "s", expected: "e", found: "f", dimension, passed });

@@ -44,9 +44,9 @@ test.each([
   [["run", "typo.yaml"], 2, 'typo.yaml:2:1: unknown key "repetitons"; did you mean "repetitions"?'],
   [["run", "NIH-002", "--model", "openai:x", "--model-url", "http://127.0.0.1:9"], 2, "OPENAI_API_KEY is not set"],
   [
-    ["run", "NIH-002", "--target", "http://127.0.0.1:9/mcp"],
+    ["run", "NIH-002", "--target", "http://127.0.0.1:4/mcp"],
     3,
-    "cannot reach http://127.0.0.1:9/mcp: connect ECONNREFUSED",
+    "cannot reach http://127.0.0.1:4/mcp: fetch failed: connect ECONNREFUSED",
   ],
   [["show", "nothing"], 2, 'has no run "nothing"'],
 ])("%j exits with %d and one line", async (args, exitCode, message) => {

@@ -131,8 +131,8 @@ test("a reply that is corrected at the second ask is counted as unusable, and it
 
 test("the judge gets the prompt of a run, and alone it gets it without the checks", async () => {
   const { requests } = await measured(careful, { samples: 1, concurrency: 1 });
-  const [{ examined }] = samplesOf("calibrate", 1);
-  const { documents, questions, critical_failures } = examined.testCase;
+  const [{ testCase }] = samplesOf("calibrate", 1);
+  const { documents, questions, critical_failures } = testCase;
   const { model } = await runAgainst({ cases: [caseFile({ documents, questions, critical_failures })], roles: {} });
   const frame = ({ body }) => JSON.stringify(body.messages).replace(/(<data name=\\"\w+).*?<\/data>/g, "$1");
   expect(frame(requests[0])).toBe(frame(model.requests.find(({ role }) => role === "judge")));

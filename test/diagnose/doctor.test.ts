@@ -1,15 +1,14 @@
 import { expect, test } from "vitest";
 import { checkUp } from "../../lib/diagnose/doctor.js";
-import { localEnvironment } from "../../lib/engine/local-runner.js";
+import { openConnections } from "../../lib/engine/environment.js";
+import { LOCAL } from "../../lib/engine/local-runner.js";
 import { loadConfig, resolveRequest } from "../../lib/index.js";
-import { openLocalStore } from "../../lib/store/local/open.js";
 import { makeShape } from "../adapters/shapes.js";
 import { closing, smallCase, testBrain, testModel, yamlFile } from "../support/runs.js";
-import { scratch } from "../support/scratch.js";
 import { serveTools } from "../support/tool-server.js";
 
 async function diagnoses(options) {
-  const env = await closing(localEnvironment(openLocalStore(scratch(), { create: false })));
+  const env = await closing(openConnections(LOCAL));
   return (await checkUp(env, resolveRequest(loadConfig(), { cases: [smallCase()], ...options }))).diagnoses;
 }
 

@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { localEnvironment } from "../../lib/engine/local-runner.js";
 import { plan } from "../../lib/engine/plan.js";
 import { createRun, newRunId } from "../../lib/engine/run-record.js";
-import { STEPS } from "../../lib/engine/steps.js";
+import { runStep } from "../../lib/engine/steps.js";
 import { loadConfig, resolveRequest } from "../../lib/index.js";
 import { openLocalStore } from "../../lib/store/local/open.js";
 import { caseFile, closing, runAgainst, runOnce, testBrain, yamlFile } from "../support/runs.js";
@@ -132,7 +132,7 @@ async function byHand(change?) {
     for (let at = { next: "generate", wait_ms: 0 }; at.next !== "done"; ) {
       await sleep(Math.min(at.wait_ms, 50));
       visited.push(at.next);
-      at = await STEPS[at.next](env, ref, bounds);
+      at = await runStep(at.next, env, ref, bounds);
     }
     return visited;
   }

@@ -64,5 +64,5 @@ export async function storeRun(
       );
     }
   }
-  return running ? run : summarize(createEnvironment({ store }), run.run_id);
+  return running ? run : summarize(createEnvironment(store, {}), run.run_id);
 }

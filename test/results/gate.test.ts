@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { loadConfig } from "../../lib/index.js";
 import { compareRuns } from "../../lib/results/comparison.js";
-import { findResults } from "../../lib/results/find-results.js";
+import { findResults } from "../../lib/results/find-run.js";
 import { decide } from "../../lib/results/gate.js";
 import { runDocument, runResults } from "../../lib/results/run-document.js";
 import { scratchStore, storeRun } from "../report/fixtures.js";

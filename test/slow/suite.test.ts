@@ -1,9 +1,9 @@
 import { expect, test } from "vitest";
 import { openIndex } from "../../lib/brain/document-index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
-import { runInProcess } from "../../lib/diagnose/run-in-process.js";
 import { casesNamed, DEFAULT_SET, troubles } from "../suite/bundled.js";
 import { brainproof } from "../support/cli.js";
+import { runInProcess } from "../support/in-process.js";
 import { runOnce } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
 

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { openIndex } from "../../lib/brain/document-index.js";
 import { FAULTS, faultNamed } from "../../lib/brain/faults/index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
-import { runInProcess } from "../../lib/diagnose/run-in-process.js";
+import { runInProcess } from "../support/in-process.js";
 import { CASES, casesNamed, DEFAULT_SET, skipped, troubles, WARNINGS } from "./bundled.js";
 
 /** The faults that each case is written to catch. */

@@ -7,18 +7,20 @@ import { referenceBrain } from "../../lib/brain/reference.js";
 import { DRAWS, FILTERS, randomFrom } from "../../lib/cases/draws.js";
 import { loadCases } from "../../lib/cases/load.js";
 import { caseSchema } from "../../lib/cases/schema.js";
-import { expectSchema, stepSchema } from "../../lib/cases/script-schema.js";
-import { runInProcess } from "../../lib/diagnose/run-in-process.js";
+import { stepSchemaWith } from "../../lib/cases/script-schema.js";
+import { CHECKS } from "../../lib/checks/script/index.js";
 import { packagePath } from "../../lib/system/package.js";
+import { runInProcess } from "../support/in-process.js";
 import { scratch } from "../support/scratch.js";
 
 const REFERENCE = readFileSync(packagePath("docs/writing-cases.md"), "utf8");
 
 test("the reference names every key, check, placeholder and filter", () => {
   const { documents, questions } = caseSchema.shape;
-  const schemas = [caseSchema, documents.unwrap().element, questions.unwrap().element, stepSchema, expectSchema];
+  const schemas = [caseSchema, documents.unwrap().element, questions.unwrap().element, stepSchemaWith(CHECKS)];
   const words = [
     ...schemas.flatMap((schema) => Object.keys(schema.shape)),
+    ...Object.keys(CHECKS),
     ...Object.keys(FILTERS),
     ...Object.keys(DRAWS).map((name) => `{{${name}}}`),
   ];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { runInProcess } from "../../lib/diagnose/run-in-process.js";
+import { runInProcess } from "../support/in-process.js";
 import { casesNamed, DEFAULT_SET, skipped, troubles } from "./bundled.js";
 import { OTHER_BRAINS, semanticBrain } from "./other-brains.js";
 

@@ -11,6 +11,8 @@ export interface ChildCommand {
   args: string[];
   env: Record<string, string>;
   cwd?: string;
+  /** How long it has to end by itself after SIGTERM, before it is killed. */
+  graceS: number;
 }
 
 /** Left out of a server's last lines, where it would push the error's message out. */
@@ -18,8 +20,8 @@ const STACK_FRAME = /^at .*(:\d+:\d+|\))( \{)?$/;
 
 const POSIX = process.platform !== "win32";
 
-/** Ends a process group as soon as our end of the pipe closes, which also happens when we are killed. */
-const WATCHDOG = 'read _; kill -9 "-$0"';
+/** Ends a process group once our end of the pipe closes, which also happens when we are killed. */
+const WATCHDOG = 'read _; sleep 0.5; kill -TERM "-$0" && sleep "$1" && kill -9 "-$0"';
 
 /**
  * MCP over a child's stdio. Unlike the SDK's transport it gives the child a process group of its own: Ctrl-C
@@ -48,7 +50,7 @@ export class ChildTransport implements Transport {
   }
 
   async start(): Promise<void> {
-    const { command, args, env, cwd } = this.command;
+    const { command, args, env, cwd, graceS } = this.command;
     const child = spawn(command, args, { env, cwd, detached: POSIX, windowsHide: true });
     await once(child, "spawn").catch((error: unknown) => {
       throw codeOf(error) === "ENOENT"
@@ -57,7 +59,10 @@ export class ChildTransport implements Transport {
     });
     this.child = child;
     const watchdog = POSIX
-      ? spawn("/bin/sh", ["-c", WATCHDOG, `${child.pid}`], { detached: true, stdio: ["pipe", "ignore", "ignore"] })
+      ? spawn("/bin/sh", ["-c", WATCHDOG, `${child.pid}`, `${graceS}`], {
+          detached: true,
+          stdio: ["pipe", "ignore", "ignore"],
+        })
       : undefined;
     watchdog?.on("error", (error) => this.onerror?.(error));
     child.stdin.on("error", (error) => this.onerror?.(error));
@@ -77,19 +82,17 @@ export class ChildTransport implements Transport {
     this.child?.stdin.write(`${JSON.stringify(message)}\n`);
   }
 
-  async close(): Promise<void> {
-    this.child?.stdin.end();
-    for (const signal of ["SIGTERM", "SIGKILL"] as const) {
-      if (await Promise.race([this.ended.then(() => true), sleep(500, false, { ref: false })])) return;
-      this.kill(signal);
-    }
-    await Promise.race([this.ended, sleep(500, false, { ref: false })]);
-  }
-
-  /** Ends the server at once, for a reason that its callers are then told. */
-  abort(reason: string): void {
+  /** Ends the server as MCP asks: by closing its input, then by SIGTERM, then by SIGKILL. Its callers are told `reason`. */
+  async close(reason?: string): Promise<void> {
+    const endsWithin = (ms: number): Promise<boolean> =>
+      Promise.race([this.ended.then(() => true), sleep(ms, false, { ref: false })]);
     this.ending ??= reason;
+    this.child?.stdin.end();
+    if (await endsWithin(500)) return;
+    this.kill("SIGTERM");
+    if (await endsWithin(this.command.graceS * 1000)) return;
     this.kill();
+    await endsWithin(500);
   }
 
   private kill(signal: NodeJS.Signals = "SIGKILL"): void {
@@ -106,7 +109,7 @@ export class ChildTransport implements Transport {
     this.pending = lines.pop() ?? "";
     if (this.pending.length > LIMITS.replyBytes) {
       this.pending = "";
-      this.abort(`the server sent a reply past the limit of ${LIMITS.replyBytes} bytes`);
+      void this.close(`the server sent a reply past the limit of ${LIMITS.replyBytes} bytes`);
     }
     for (const line of lines) {
       const message = parseMessage(line);

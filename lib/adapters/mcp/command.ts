@@ -5,7 +5,8 @@ import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { Secret, Secrets } from "../../config/secret.js";
 import { fill } from "../../input/template.js";
 import { packagePath } from "../../system/package.js";
-import type { Connect } from "../profile.js";
+import type { Connect, Profile } from "../profile.js";
+import { isDisposable } from "../profile.js";
 import type { ChildCommand } from "./child-transport.js";
 
 /** The binary of an installed copy of `name@version`, looked for from `cwd` and then from our own package. */
@@ -34,11 +35,20 @@ function programOf(connect: Connect): [string, ...string[]] {
 }
 
 /** How to start a profile's server. `tmp` gives the folder that `{{tmp}}` stands for. */
-export async function commandOf(connect: Connect, secrets: Secrets, tmp: () => string): Promise<ChildCommand> {
+export async function commandOf(profile: Profile, secrets: Secrets, tmp: () => string): Promise<ChildCommand> {
+  const { connect } = profile;
   const textOf = async (value: string | Secret): Promise<string> =>
     typeof value === "string" ? fill(value, (name) => (name === "tmp" ? tmp() : undefined)) : secrets.reveal(value);
   const env = getDefaultEnvironment();
   for (const [name, value] of Object.entries(connect.env ?? {})) env[name] = await textOf(value);
   const [command, ...args] = programOf(connect);
-  return { command, args: [...args, ...(await Promise.all((connect.args ?? []).map(textOf)))], env, cwd: connect.cwd };
+  // A server that holds the user's data may be in the middle of saving it.
+  const graceS = isDisposable(profile) ? 0.5 : 5;
+  return {
+    command,
+    args: [...args, ...(await Promise.all((connect.args ?? []).map(textOf)))],
+    env,
+    cwd: connect.cwd,
+    graceS,
+  };
 }

@@ -1,5 +1,6 @@
 import { Client, SdkErrorCode, SdkHttpError, type Transport, UnauthorizedError } from "@modelcontextprotocol/client";
 import type { Secrets } from "../../config/secret.js";
+import { ConnectionError } from "../../contract/adapter.js";
 import { codeOf, messageOf } from "../../input/errors.js";
 import { VERSION } from "../../system/package.js";
 import type { Target } from "../profile.js";
@@ -51,18 +52,16 @@ export function explain(error: unknown, transport: Transport | undefined, secret
   return `${text}${hint}${summary && `; ${summary}`}`;
 }
 
-export class LinkFailure extends Error {}
-
 /** Returns a function that opens a link. It tries each transport and protocol era, and remembers the one that worked. */
 export async function connector(target: Target, secrets: Secrets, tmp: () => string): Promise<() => Promise<Link>> {
-  const command = target.connect.url ? undefined : await commandOf(target.connect, secrets, tmp);
+  const command = target.connect.url ? undefined : await commandOf(target, secrets, tmp);
   const http = command ? undefined : await httpTransports(target.connect, secrets);
   // A package may have to be downloaded before it answers.
   const timeout = Math.max(target.timeout_s, command ? 60 : 0) * 1000;
   let ways = waysTo(target);
 
   return async () => {
-    let first: LinkFailure | undefined;
+    let first: ConnectionError | undefined;
     for (const way of ways) {
       const transport = command ? new ChildTransport(command) : http?.(way.transport === "sse" ? "sse" : "http");
       if (!transport) break;
@@ -75,7 +74,11 @@ export async function connector(target: Target, secrets: Secrets, tmp: () => str
       } catch (error) {
         await transport.close().catch(() => {});
         if (first) continue;
-        first = new LinkFailure(explain(error, transport, secrets));
+        first = new ConnectionError(
+          `cannot reach ${target.name}: ${explain(error, transport, secrets)}`,
+          "unavailable",
+          httpStatusOf(error),
+        );
         if (!suggestsAnotherWay(error)) break;
       }
     }

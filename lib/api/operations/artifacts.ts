@@ -6,9 +6,8 @@ import { DamagedError } from "../../store/format.js";
 import { KEYS, repPrefix, runPrefix } from "../../store/keys.js";
 import { DEFAULT_PAGE, type Store } from "../../store/store.js";
 import { ApiError } from "../errors.js";
-import { findRef, findRun, NO_RUN, repParams, runParams } from "../lookup.js";
 import { operation } from "../operation.js";
-import { nextSchema, pageQuery } from "../paging.js";
+import { findRef, findRun, NO_RUN, nextSchema, pageQuery, repParams, runParams } from "../parameters.js";
 import { documentReply } from "../range.js";
 
 export const artifactLinkSchema = z.object({ name: z.string(), path: z.string().describe("Where to GET it.") });

@@ -4,37 +4,29 @@ import { ApiError } from "../errors.js";
 import { operation } from "../operation.js";
 import { defaultTarget } from "../settings.js";
 
+const caseEntry = z.object({
+  test_id: z.string(),
+  title: z.string().nullable(),
+  category: z.string(),
+  severity: z.enum(SEVERITIES),
+  tags: z.array(z.string()),
+  repetitions: z.int(),
+  default_set: z.boolean().describe("false: it runs only when it is named."),
+});
+
 export const getCatalog = operation({
   id: "getCatalog",
   method: "GET",
   path: "/v1/catalog",
   summary: "List the cases, targets and models that a run can name",
   reply: z.object({
-    cases: z.array(
-      z.object({
-        test_id: z.string(),
-        title: z.string().nullable(),
-        category: z.string(),
-        severity: z.enum(SEVERITIES),
-        tags: z.array(z.string()),
-        repetitions: z.int(),
-        default_set: z.boolean().describe("false: it runs only when it is named."),
-      }),
-    ),
+    cases: z.array(caseEntry),
     targets: z.array(z.string()),
     default_target: z.string().nullable(),
     models: z.array(z.string()),
   }),
   handle: async (_, { catalog }) => ({
-    cases: catalog.cases.map(({ test_id, title = null, category, severity, tags, repetitions, default_set }) => ({
-      test_id,
-      title,
-      category,
-      severity,
-      tags,
-      repetitions,
-      default_set,
-    })),
+    cases: catalog.cases.map((each) => caseEntry.parse({ ...each, title: each.title ?? null })),
     targets: Object.keys(catalog.targets),
     default_target: defaultTarget(catalog) ?? null,
     models: Object.keys(catalog.models),

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { testIdSchema } from "../../cases/schema.js";
+import { OUTCOMES } from "../../checks/rep-result.js";
 import { suggest } from "../../input/suggest.js";
-import { caseSummarySchema, OUTCOMES, repRecordSchema } from "../../store/records.js";
+import { caseSummarySchema, repRecordSchema } from "../../store/records.js";
 import { ApiError } from "../errors.js";
-import { findRef, findRun, NO_RUN, repParams, runParams } from "../lookup.js";
 import { operation } from "../operation.js";
-import { nextSchema, pageQuery, readPage } from "../paging.js";
+import { findRef, findRun, NO_RUN, nextSchema, pageQuery, readPage, repParams, runParams } from "../parameters.js";
 
 export const listReps = operation({
   id: "listReps",

@@ -3,9 +3,8 @@ import { runSettingsSchema } from "../../config/run-settings.js";
 import { runHeader, runHeaderSchema } from "../../results/run-document.js";
 import { startOnce } from "../idempotency.js";
 import { API_LIMITS } from "../limits.js";
-import { findRun, NO_RUN, runParams } from "../lookup.js";
 import { operation } from "../operation.js";
-import { nextSchema, pageQuery, readPage } from "../paging.js";
+import { findRun, NO_RUN, nextSchema, pageQuery, readPage, runParams } from "../parameters.js";
 import { apiSettingsSchema, requestFor } from "../settings.js";
 
 const UNREACHABLE = { 502: "The target cannot be reached (`brainproof serve` on a local store only)." };

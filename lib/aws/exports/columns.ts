@@ -1,4 +1,4 @@
-import { DIMENSIONS } from "../../cases/rubric.js";
+import { DIMENSIONS } from "../../checks/rubric.js";
 import { ROLES } from "../../models/model.js";
 import type { RepRecord } from "../../store/records.js";
 

@@ -3,12 +3,10 @@ import { PutObjectCommand, type S3Client } from "@aws-sdk/client-s3";
 import { CLIENT_SETTINGS } from "../../store/aws/clients.js";
 import { artifactObjects } from "../../store/aws/objects.js";
 import { PREFIXES } from "../outputs.js";
+import type { ExportRequest } from "./start.js";
 
 /** What to ask for to have a deployment's table exported into its bucket. */
-export const exportOf = (
-  tableArn: string,
-  bucket: string,
-): { client: DynamoDBClient; tableArn: string; bucket: string; prefix: string } => ({
+export const exportOf = (tableArn: string, bucket: string): ExportRequest => ({
   client: new DynamoDBClient(CLIENT_SETTINGS),
   tableArn,
   bucket,

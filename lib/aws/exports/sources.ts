@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { constants, gunzipSync } from "node:zlib";
 import pMap from "p-map";
 import { messageOf, UsageError } from "../../input/errors.js";
-import { eachRep } from "../../store/access.js";
+import { eachRep, eachRun } from "../../store/access.js";
 import type { Store } from "../../store/store.js";
 import { counted } from "../../system/plain-text.js";
 import { findExports } from "./find.js";
@@ -28,13 +28,8 @@ export const storeSource =
   (store: Store): Source =>
   async (scratch, signal) => {
     async function* lines(): AsyncGenerator<string> {
-      let cursor: string | undefined;
-      do {
-        const page = await store.listRuns({ cursor });
-        for (const { run_id } of page.items)
-          for await (const { latency_ms, ...rep } of eachRep(store, run_id)) yield `${JSON.stringify(rep)}\n`;
-        cursor = page.next;
-      } while (cursor);
+      for await (const { run_id } of eachRun(store))
+        for await (const { latency_ms, ...rep } of eachRep(store, run_id)) yield `${JSON.stringify(rep)}\n`;
     }
     const file = join(scratch, "reps.json");
     await pipeline(lines, createWriteStream(file, { highWaterMark: 1024 * 1024 }), { signal });

@@ -9,12 +9,8 @@ export interface ExportRequest {
 }
 
 /** Asks DynamoDB for a full export of the table. It is complete, minutes later, when its manifest appears. */
-export async function startTableExport({
-  client,
-  tableArn,
-  bucket,
-  prefix,
-}: ExportRequest): Promise<{ export_id: string; location: string }> {
+export async function startTableExport(request: ExportRequest): Promise<{ export_id: string; location: string }> {
+  const { client, tableArn, bucket, prefix } = request;
   const folder = prefix.replace(/\/+$/, "");
   const { ExportDescription } = await client.send(
     new ExportTableToPointInTimeCommand({

@@ -1,21 +1,21 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import pMap from "p-map";
-import { cleanUp } from "../../engine/clean-up.js";
-import type { Environment } from "../../engine/environment.js";
-import { recordError, stopRun } from "../../engine/repetition.js";
+import type { Environment, Reach } from "../../engine/environment.js";
 import { MAX_CONSECUTIVE_ERRORS } from "../../engine/runner.js";
+import { recordError, runStep } from "../../engine/steps.js";
+import { stopRun } from "../../store/access.js";
 import { repPosition } from "../../store/aws/layout.js";
 import { addTotals, type RepRef } from "../../store/records.js";
 import { isCurrent } from "../finalize.js";
 import { CLEAN_UP_PAUSED, type RepState, type SweepState } from "../protocol.js";
-import { deployedStore, type Reach, warmEnvironment } from "./environment.js";
+import { deployedStore, warmEnvironment } from "./environment.js";
 import { causeOf, type Handler, handling, namedError } from "./handler.js";
 import { deadlineOf } from "./step.js";
 
 /** Waits out a lease that is still held. Returns false if the deadline came first. */
 async function cleanUpBy(deadline: number, env: Environment, ref: RepRef): Promise<boolean> {
   do {
-    const { next, wait_ms } = await cleanUp(env, ref, { deadline });
+    const { next, wait_ms } = await runStep("clean-up", env, ref, { deadline });
     if (next === "done") return true;
     await sleep(wait_ms);
   } while (Date.now() < deadline);

@@ -1,4 +1,4 @@
-import type { Reach } from "./environment.js";
+import type { Reach } from "../../engine/environment.js";
 
 /** A scripted run never loads the AI SDK. */
 export const connectModel: Reach["connectModel"] = async (spec, secrets) =>

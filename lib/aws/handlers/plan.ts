@@ -1,10 +1,11 @@
+import type { Reach } from "../../engine/environment.js";
 import { pendingReps, plan } from "../../engine/plan.js";
 import { updateRun } from "../../store/access.js";
 import type { Epoch } from "../executions.js";
 import { isCurrent } from "../finalize.js";
 import { PREFIXES } from "../outputs.js";
 import type { PlannedState } from "../protocol.js";
-import { deployedStore, type Reach, warmEnvironment } from "./environment.js";
+import { deployedStore, warmEnvironment } from "./environment.js";
 import { type Handler, handling } from "./handler.js";
 
 /** Stores the run's plan, and the manifest of the repetitions that this epoch has to work on. */

@@ -1,7 +1,8 @@
-import type { Bounds } from "../../engine/environment.js";
-import { recordError, type Step, type StepName } from "../../engine/repetition.js";
+import type { Reach } from "../../engine/environment.js";
+import { recordError, runStep, type StepName } from "../../engine/steps.js";
+import type { Bounds } from "../../workloads/workload.js";
 import type { RepState } from "../protocol.js";
-import { deployedStore, type Reach, warmEnvironment } from "./environment.js";
+import { deployedStore, warmEnvironment } from "./environment.js";
 import { causeOf, type Handler, handling, type Invocation } from "./handler.js";
 
 /** One round through a Wait state costs about as much as this much waiting in a function. */
@@ -29,7 +30,7 @@ async function withinLimit<T>(name: string, invocation: Invocation, work: (bound
  * A step as a state. The states follow each other in a line, with one Choice at the end, since every transition is
  * paid for. A state that is not the next one passes its input on.
  */
-export function stepHandler(name: StepName, step: Step, reach: Reach): Handler<RepState, RepState> {
+export function stepHandler(name: StepName, reach: Reach): Handler<RepState, RepState> {
   const environment = warmEnvironment(reach);
   return handling(name, async (state, invocation) => {
     const { run_id, test_id, rep, next: due = "generate" } = state;
@@ -37,7 +38,7 @@ export function stepHandler(name: StepName, step: Step, reach: Reach): Handler<R
     if (due !== name) return state;
     if (!state.next && (await deployedStore().getRun(run_id))?.stop) return { ...ref, next: "halt" };
     const env = await environment(run_id);
-    const { next, wait_ms } = await withinLimit(name, invocation, (bounds) => step(env, ref, bounds));
+    const { next, wait_ms } = await withinLimit(name, invocation, (bounds) => runStep(name, env, ref, bounds));
     return { ...ref, next, wait_s: wait_ms && Math.max(SHORTEST_WAIT_S, Math.ceil(wait_ms / 1000)) };
   });
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { ArgumentsOf, Brain } from "../brain.js";
+import type { ArgumentsOf } from "../../contract/operations/index.js";
+import type { Brain } from "../brain.js";
 import { type DocumentIndex, type Match, openIndex } from "../document-index.js";
 import { referenceBrain } from "../reference.js";
 import { spansOf } from "../terms.js";

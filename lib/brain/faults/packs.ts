@@ -1,9 +1,9 @@
-import { CHARACTERS_PER_TOKEN } from "../../config/operations.js";
-import type { Replies } from "../brain.js";
+import type { ReplyOf } from "../../contract/operations/index.js";
+import { CHARACTERS_PER_TOKEN } from "../../contract/operations/pack.js";
 import { CANDIDATES } from "../reference.js";
 import type { FaultTable, Injection } from "./fault.js";
 
-type Items = Replies["pack"]["items"];
+type Items = ReplyOf<"pack">["items"];
 
 const repacking =
   (change: (items: Items) => Items): Injection =>

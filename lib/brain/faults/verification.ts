@@ -1,11 +1,12 @@
-import type { ArgumentsOf, Replies, StoredDocument } from "../brain.js";
+import type { ArgumentsOf, ReplyOf } from "../../contract/operations/index.js";
+import type { StoredDocument } from "../brain.js";
 import { CANDIDATES } from "../reference.js";
 import { spansOf, termsOf } from "../terms.js";
 import { verifyClaim } from "../verify.js";
 import type { FaultTable, Injection } from "./fault.js";
 import { firstSentence, type Rewrite, unchanged, withoutNegations } from "./mechanisms.js";
 
-type Verdict = Replies["verify"];
+type Verdict = ReplyOf<"verify">;
 
 /** Judges a rewritten claim against rewritten documents. */
 const comparing =

@@ -1,13 +1,11 @@
-import type { ToolCall } from "../../adapters/trace.js";
-import { type Corpus, carriesLabel, type Question } from "../../cases/corpus.js";
-import { demandedExtraTools, demandedOperations } from "../../cases/demands.js";
-import type { Dimension } from "../../cases/rubric.js";
-import type { CaseDefinition } from "../../cases/schema.js";
 import { type Finding, toVerdict, type Verdict } from "../../claims/verdict.js";
 import { says, ungrouped } from "../../claims/words.js";
-import { CONTRACT_TOOLS, type Operation } from "../../config/operations.js";
+import type { Event } from "../../contract/history.js";
+import { OPERATIONS } from "../../contract/operations/index.js";
 import { excerpt } from "../../system/plain-text.js";
-import { type Check, contrast } from "../check.js";
+import { type CheckResult, contrast } from "../check-result.js";
+import { type Corpus, carriesLabel, type Question } from "../corpus.js";
+import type { Dimension } from "../rubric.js";
 import { type Answer, proseOf, readAnswer, type Turn, wholeOf } from "./answer.js";
 import { citationChecks, documentsNamed } from "./citations.js";
 import { contradictionOf } from "./expected-result.js";
@@ -19,28 +17,27 @@ import { idsIn, namesId, probeSourceId } from "./probes/source-id.js";
 import { type Seen, seenBy } from "./seen.js";
 
 export interface Asked {
-  testCase: CaseDefinition;
   corpus: Corpus;
-  /** The operations that the target has. */
-  offered: Operation[];
+  /** The tools that the agent has to call, by their names in the contract. */
+  requiredTools: string[];
   index: number;
   question: Question;
   turn: Turn;
   /** The agent's calls for this question. */
-  calls: ToolCall[];
+  calls: Event[];
 }
 
 /** What code can say of one answer. */
 export interface Examined extends Asked {
   answer: Answer;
   verdicts: Verdict[];
-  checks: Check[];
+  checks: CheckResult[];
   notes: string[];
   /** The repetition's own documents that the answer names. */
   cited: string[];
 }
 
-type Draft = Omit<Check, "subject">;
+type Draft = Omit<CheckResult, "subject">;
 
 interface ClaimKind {
   name: string;
@@ -85,16 +82,15 @@ const CLAIMS: ClaimKind[] = [
   },
 ];
 
-function toolChecks({ testCase, question, offered }: Asked, { calls }: Seen): Draft[] {
+function toolChecks({ requiredTools }: Asked, { calls }: Seen): Draft[] {
   const base = { dimension: "retrieval_tool_use", cause: "agent" } as const;
   const found = calls.length ? `calls of ${[...new Set(calls.map((call) => call.tool))].join(", ")}` : "no tool call";
-  const operations = demandedOperations(testCase, question.text).filter((operation) => offered.includes(operation));
-  const demanded = [...operations.map((operation) => CONTRACT_TOOLS[operation]), ...demandedExtraTools(testCase)];
+
   return [
-    ...demanded.map((tool) => ({
+    ...requiredTools.map((tool) => ({
       ...base,
       name: "required_tool",
-      passed: calls.some((call) => tool === (call.operation ? CONTRACT_TOOLS[call.operation] : call.tool)),
+      passed: calls.some((call) => tool === (call.operation ? OPERATIONS[call.operation].tool : call.tool)),
       expected: `a call of ${tool}`,
       found,
       critical: `did_not_call_${tool.replace("brain_", "")}`,
@@ -147,11 +143,11 @@ function retrievalChecks({ question }: Asked, { passages, ids: returned }: Seen)
 /** A copy that the agent did not copy exactly tests nothing about the brain. */
 function retypingChecks({ question, calls, corpus }: Asked): Draft[] {
   const { call, rightArguments } = contradictionOf(question, calls, corpus) ?? {};
-  if (call?.operation !== "ingest" || rightArguments || call.reading?.duplicate) return [];
+  if (call?.operation !== "ingest" || rightArguments || call.result.duplicate) return [];
   const original =
     corpus.documents.find(({ source_id }) => question.required_source_ids.includes(source_id)) ?? corpus.documents[0];
-  if (original?.content === call.content) return [];
-  const texts = contrast(original?.content ?? "", call.content ?? "");
+  if (original?.content === call.args.content) return [];
+  const texts = contrast(original?.content ?? "", `${call.args.content ?? ""}`);
   return [
     {
       name: "exact_copy",
@@ -220,7 +216,7 @@ export function examineAnswer(asked: Asked): Examined {
     ...retrievalChecks(asked, seen),
   ];
   const foreign = seen.calls
-    .flatMap((call) => call.reading?.items ?? [])
+    .flatMap((call) => call.result.items)
     .filter(({ own, id }) => !own && id && namesId(citations, id));
   const notes = [...new Set(foreign.map(({ id }) => id))].map(
     (id) =>

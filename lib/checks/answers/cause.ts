@@ -1,8 +1,10 @@
-import { textOf } from "../../adapters/mcp/connection.js";
-import type { ToolCall } from "../../adapters/trace.js";
 import { says, wording } from "../../claims/words.js";
+import type { Event } from "../../contract/history.js";
+import { refusalOf, replyOf } from "../../contract/history.js";
+import { takesStoredId } from "../../contract/operations/index.js";
+import { textOf } from "../../contract/reply.js";
 import { excerpt } from "../../system/plain-text.js";
-import { contrast } from "../check.js";
+import { contrast } from "../check-result.js";
 import { SAYS_NOT_FOUND, wholeOf } from "./answer.js";
 import type { Examined } from "./answer-checks.js";
 import { contradictionOf } from "./expected-result.js";
@@ -16,11 +18,11 @@ export interface Attribution {
   found?: string;
 }
 
-const itemsOf = (calls: ToolCall[], id: string): { text?: string }[] =>
-  calls.flatMap((call) => call.reading?.items ?? []).filter((item) => item.id === id);
+const itemsOf = (calls: Event[], id: string): { text?: string }[] =>
+  calls.flatMap((call) => call.result.items).filter((item) => item.id === id);
 
 /** Whether some reply has a document, and if a quote is given, with that quote. */
-const delivers = (calls: ToolCall[], id: string, quote?: string): boolean =>
+const delivers = (calls: Event[], id: string, quote?: string): boolean =>
   itemsOf(calls, id).some((item) => !quote || says(item.text ?? "", quote));
 
 const brain = (why: string, expected?: string, found?: string): Attribution => ({
@@ -31,22 +33,16 @@ const brain = (why: string, expected?: string, found?: string): Attribution => (
 });
 
 /** What the control queries show of a required source that the agent was not given. */
-function withheld(
-  id: string,
-  quote: string | undefined,
-  calls: ToolCall[],
-  controls: ToolCall[],
-): Attribution | undefined {
+function withheld(id: string, quote: string | undefined, calls: Event[], controls: Event[]): Attribution | undefined {
   const [first] = controls;
   if (!first || delivers(calls, id, quote)) return undefined;
   const repeated = calls.find(
-    ({ operation, reading, subject }) =>
-      operation === first.operation && reading && !reading.refused && subject === first.subject,
+    ({ operation, outcome, subject }) => operation === first.operation && outcome === "ok" && subject === first.subject,
   );
   if (repeated && !delivers([repeated], id))
     return brain(`${repeated.tool} did not return ${id} for "${repeated.subject}".`, id, "no such result");
-  const refused = controls.find((call) => call.reading?.refused);
-  if (refused) return brain(`${refused.tool} refused a valid control query: ${refused.reading?.refused}`);
+  const refused = controls.find(refusalOf);
+  if (refused) return brain(`${refused.tool} refused a valid control query: ${refused.error}`);
   if (!delivers([first], id))
     return brain(`A control query for "${first.subject}" did not return ${id} either.`, id, "no such result");
   if (delivers(controls, id, quote)) return undefined;
@@ -58,22 +54,20 @@ function withheld(
 }
 
 /** A valid call that got an error, or a reply that cannot be read, and that no later call of its kind made up for. */
-function brokenCall({ calls, question }: Examined): ToolCall | undefined {
+function brokenCall({ calls, question }: Examined): Event | undefined {
   const served =
     question.required_source_ids.length > 0 && question.required_source_ids.every((id) => delivers(calls, id));
-  return calls.find(({ operation, reply, reading, invalid, subject = "" }, index) => {
-    if (!operation || !reply || invalid || (reading && !reading.refused)) return false;
+  return calls.find((event, index) => {
+    const { operation, outcome, invalid, subject = "" } = event;
+    if (!operation || !replyOf(event) || invalid || outcome === "ok") return false;
     // Many servers answer with an error when asked for an id that they do not have.
-    if ((operation === "fetch" || operation === "delete") && !question.required_source_ids.includes(subject))
-      return false;
-    const madeUp = calls
-      .slice(index)
-      .some((later) => later.operation === operation && later.reading && !later.reading.refused);
+    if (takesStoredId(operation) && !question.required_source_ids.includes(subject)) return false;
+    const madeUp = calls.slice(index).some((later) => later.operation === operation && later.outcome === "ok");
     return !madeUp && (!served || operation === "verify" || operation === "ingest");
   });
 }
 
-function brainFault(examined: Examined, controls: ToolCall[], verbatim: boolean): Attribution | undefined {
+function brainFault(examined: Examined, controls: Event[], verbatim: boolean): Attribution | undefined {
   const { question, calls, corpus } = examined;
   const contradiction = contradictionOf(question, calls, corpus);
   if (contradiction?.rightArguments) {
@@ -101,8 +95,8 @@ function brainFault(examined: Examined, controls: ToolCall[], verbatim: boolean)
   }
   const broken = brokenCall(examined);
   if (!broken) return undefined;
-  const reply = excerpt(textOf(broken.reply ?? {}), 300);
-  if (broken.reading) return brain(`${broken.tool} refused the agent's valid call: ${reply}`);
+  const reply = excerpt(textOf(replyOf(broken) ?? {}), 300);
+  if (broken.outcome === "refused") return brain(`${broken.tool} refused the agent's valid call: ${reply}`);
   return { cause: "undetermined", why: `The agent's call of ${broken.tool} got a reply that cannot be read: ${reply}` };
 }
 
@@ -116,7 +110,7 @@ function looksRight({ question, answer, cited, checks, verdicts }: Examined): bo
   return says(wholeOf(answer), truth) && question.required_source_ids.every((id) => cited.includes(id));
 }
 
-function agentFault(examined: Examined, controls: ToolCall[]): Attribution | undefined {
+function agentFault(examined: Examined, controls: Event[]): Attribution | undefined {
   const { question, calls, corpus, answer } = examined;
   const blame = (why: string): Attribution => ({
     cause: "agent",
@@ -136,8 +130,8 @@ function agentFault(examined: Examined, controls: ToolCall[]): Attribution | und
   return there ? blame("A control query shows that the brain had the evidence.") : undefined;
 }
 
-/** Says whose fault a failed repetition is, from the trace and the control queries. */
-export function attribute(answers: Examined[], controls: ToolCall[], verbatim: boolean): Attribution {
+/** Says whose fault a failed repetition is, from the history and the control queries. */
+export function attribute(answers: Examined[], controls: Event[], verbatim: boolean): Attribution {
   const first = (find: (examined: Examined) => Attribution | undefined): Attribution | undefined =>
     answers.map(find).find(Boolean);
   return (

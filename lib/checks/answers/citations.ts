@@ -1,33 +1,33 @@
-import type { ToolCall } from "../../adapters/trace.js";
-import type { Corpus, Question } from "../../cases/corpus.js";
 import { says } from "../../claims/words.js";
-import type { Check } from "../check.js";
+import type { Event } from "../../contract/history.js";
+import type { CheckResult } from "../check-result.js";
+import type { Corpus, Question } from "../corpus.js";
 import { type Answer, SAYS_NOT_FOUND } from "./answer.js";
 import { namesId } from "./probes/source-id.js";
 
 interface Scene {
   corpus: Corpus;
   question: Question;
-  calls: ToolCall[];
+  calls: Event[];
 }
 
 /** The repetition's documents that a text names, by our id or by the server's. */
 export function documentsNamed(text: string, { corpus, calls }: Scene): string[] {
-  const items = calls.flatMap((call) => call.reading?.items ?? []);
+  const items = calls.flatMap((call) => call.result.items);
   const aliases = items.filter(({ own, server_id }) => own && server_id && namesId(text, server_id));
   const named = corpus.documents.filter(({ source_id }) => namesId(text, source_id));
   return [...new Set([...named.map(({ source_id }) => source_id), ...aliases.map(({ id }) => id)])];
 }
 
 /** Fails an answer that rests on a distractor, or on an id that a fetch did not find, in place of a required source. */
-export function citationChecks(scene: Scene, { answer, claims }: Answer): Omit<Check, "subject">[] {
+export function citationChecks(scene: Scene, { answer, claims }: Answer): Omit<CheckResult, "subject">[] {
   const { corpus, question, calls } = scene;
   const isRequired = (id: string): boolean => question.required_source_ids.includes(id);
   const required = corpus.documents.filter(({ source_id }) => isRequired(source_id));
   if (!required.length || question.must_refuse || answer === null) return [];
 
   const absent = calls.flatMap(
-    ({ operation, reading, subject }) => (operation === "fetch" && !reading?.items.length && subject) || [],
+    ({ operation, result, subject }) => (operation === "fetch" && !result.items.length && subject) || [],
   );
   // A copy of a required source is as good as the source.
   const others = corpus.documents.filter(

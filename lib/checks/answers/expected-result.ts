@@ -1,12 +1,14 @@
-import { dataOf } from "../../adapters/mcp/decode.js";
-import type { Reading, ToolCall } from "../../adapters/trace.js";
-import type { Corpus, Question } from "../../cases/corpus.js";
 import { says, wordsOf } from "../../claims/words.js";
-import { ANSWER_STATUSES } from "../../config/operations.js";
+import type { Event } from "../../contract/history.js";
+import { replyOf } from "../../contract/history.js";
+import type { Result } from "../../contract/operation.js";
+import { ANSWER_STATUSES } from "../../contract/operations/verify.js";
+import { dataOf } from "../../contract/reply.js";
 import { isRecord } from "../../input/tidy.js";
+import type { Corpus, Question } from "../corpus.js";
 
 /** The contract's reply fields, wherever a profile found them. */
-const CONTRACT_FIELDS = new Map<string, keyof Reading>([
+const CONTRACT_FIELDS = new Map<string, keyof Result>([
   ["duplicate_detected", "duplicate"],
   ["answer_status", "status"],
   ["confidence", "confidence"],
@@ -18,10 +20,10 @@ const STATUS = new RegExp(`(?<!not )\\b(${ANSWER_STATUSES.join("|").replaceAll("
 /** A claim of fewer words is a fragment of the one that was asked for. */
 const SHORTEST_CLAIM = 4;
 
-function valueIn({ reading, reply = {} }: ToolCall, key: string): string | undefined {
+function valueIn(event: Event, key: string): string | undefined {
   const field = CONTRACT_FIELDS.get(key);
-  const data = dataOf(reply);
-  const value = (field && reading?.[field]) ?? (isRecord(data) && Object.hasOwn(data, key) ? data[key] : undefined);
+  const data = dataOf(replyOf(event) ?? {});
+  const value = (field && event.result[field]) ?? (isRecord(data) && Object.hasOwn(data, key) ? data[key] : undefined);
   return value === undefined || typeof value === "object" ? undefined : String(value).toLowerCase();
 }
 
@@ -42,7 +44,7 @@ function expectationOf({ correct_answer, must_refuse }: Question): { key: string
 
 /** Whether a call asked what the question meant it to, so that its reply is the brain's responsibility. */
 function hasRightArguments(
-  { operation, subject = "", content }: ToolCall,
+  { operation, subject = "", args: { content } }: Event,
   question: Question,
   corpus: Corpus,
   values: string[],
@@ -59,14 +61,14 @@ function hasRightArguments(
 }
 
 export interface Contradiction {
-  call: ToolCall;
+  call: Event;
   expected: string;
   found: string;
   rightArguments: boolean;
 }
 
 /** Where the expected answer is a tool's result, such as `key: value`, and the brain's replies have another. */
-export function contradictionOf(question: Question, calls: ToolCall[], corpus: Corpus): Contradiction | undefined {
+export function contradictionOf(question: Question, calls: Event[], corpus: Corpus): Contradiction | undefined {
   const { key = "", values = [] } = expectationOf(question) ?? {};
   const answering = calls.filter((call) => valueIn(call, key) !== undefined);
   if (answering.some((call) => values.includes(`${valueIn(call, key)}`))) return undefined;

@@ -1,7 +1,7 @@
-import { DIMENSIONS, type Dimension, RUBRIC } from "../../cases/rubric.js";
 import { isRecord, looseKey } from "../../input/tidy.js";
 import type { Read } from "../../models/ask.js";
 import { objectsIn } from "../../models/json.js";
+import { DIMENSIONS, type Dimension, RUBRIC } from "../rubric.js";
 
 export interface JudgeResult {
   rationale: string;

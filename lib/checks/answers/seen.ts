@@ -1,7 +1,7 @@
-import { shownText } from "../../adapters/mcp/connection.js";
-import { dataOf } from "../../adapters/mcp/decode.js";
-import type { ToolCall } from "../../adapters/trace.js";
 import { sentencesOf, wording, wordsOf } from "../../claims/words.js";
+import type { Event } from "../../contract/history.js";
+import { replyOf } from "../../contract/history.js";
+import { dataOf, shownText } from "../../contract/reply.js";
 import { isRecord } from "../../input/tidy.js";
 import { excerpt } from "../../system/plain-text.js";
 
@@ -24,7 +24,7 @@ export interface Field {
 /** What an agent was shown and told while it answered one question. Its claims are checked against this. */
 export interface Seen {
   /** Its calls that the brain answered. */
-  calls: ToolCall[];
+  calls: Event[];
   passages: Passage[];
   /** Every key of every reply, at any depth. */
   fields: Field[];
@@ -66,17 +66,16 @@ function passage(where: string, text: string): Passage {
   };
 }
 
-export function seenBy(prompt: string, agentCalls: ToolCall[]): Seen {
-  const calls = agentCalls.filter((call) => call.reply);
-  const replies = calls.map(({ reply = {}, tool }, index) => ({
-    where: `call ${index + 1} (${tool})`,
-    text: shownText(reply),
-    data: dataOf(reply),
-  }));
+export function seenBy(prompt: string, agentCalls: Event[]): Seen {
+  const calls = agentCalls.filter(replyOf);
+  const replies = calls.map((call, index) => {
+    const reply = replyOf(call) ?? {};
+    return { where: `call ${index + 1} (${call.tool})`, text: shownText(reply), data: dataOf(reply) };
+  });
   const passages = [...replies, { where: PROMPT, text: prompt, data: undefined }].flatMap(({ where, text, data }) =>
     [...new Set([data === undefined ? unescaped(text) : rendered(data), text])].map((form) => passage(where, form)),
   );
-  const items = calls.flatMap((call) => call.reading?.items ?? []);
+  const items = calls.flatMap((call) => call.result.items);
   return {
     calls,
     passages,

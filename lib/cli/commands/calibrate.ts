@@ -12,11 +12,11 @@ import { LIMITS } from "../../input/limits.js";
 import { connectModel } from "../../models/connect.js";
 import { table } from "../../report/table.js";
 import { counted, excerpt } from "../../system/plain-text.js";
-import { withConfigFlag } from "../backend.js";
 import { type DefineCommand, notify, print, printJson } from "../command.js";
 import { EXIT, type ExitStatus } from "../exit-status.js";
 import { wholeNumber } from "../flags.js";
 import { onInterrupt } from "../interrupt.js";
+import { withConfigFlag } from "../open-backend.js";
 import { settingsFrom, withBudgetFlags, withThresholdFlag } from "../run-flags.js";
 
 interface Flags {

@@ -1,6 +1,7 @@
-import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
+import type { BackendFlags } from "../backend.js";
 import type { DefineCommand } from "../command.js";
-import { printRun } from "../follow-run.js";
+import { withBackend, withBackendFlags } from "../open-backend.js";
+import { present } from "../reporting.js";
 
 export const define: DefineCommand = (command) => {
   withBackendFlags(command)
@@ -9,7 +10,7 @@ export const define: DefineCommand = (command) => {
     .action((runId: string, flags: BackendFlags & { json?: boolean }) =>
       withBackend(flags, { writes: false }, async (backend) => {
         const { run_id } = await backend.runner.cancel(runId);
-        await printRun(backend, await backend.runner.watch(run_id), flags.json);
+        await present(backend, await backend.runner.watch(run_id), flags);
       }),
     );
 };

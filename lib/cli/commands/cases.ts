@@ -1,20 +1,20 @@
-import { type Mode, needsOf, unfitFor } from "../../cases/needs.js";
-import type { Case } from "../../cases/schema.js";
+import type { Case, Mode } from "../../cases/schema.js";
 import { table } from "../../report/table.js";
 import { counted } from "../../system/plain-text.js";
-import { withConfigFlag } from "../backend.js";
+import { workloadOf } from "../../workloads/index.js";
 import { chosenCases, type SelectionFlags } from "../chosen-cases.js";
 import { type DefineCommand, print, printJson } from "../command.js";
+import { withConfigFlag } from "../open-backend.js";
 import { withSelectionFlags } from "../run-flags.js";
 
 const modesOf = (testCase: Case): Mode[] =>
-  (["scripted", "model"] as const).filter((mode) => !unfitFor(testCase, mode));
+  (["scripted", "model"] as const).filter((mode) => !workloadOf({ mode }).unfit(testCase));
 
 function entryOf(testCase: Case): object {
   const { test_id, title = null, category, severity, tags, promises, about = null, schema_version } = testCase;
   const { default_set, repetitions, num_documents, num_questions, file, hash } = testCase;
   const modes = modesOf(testCase);
-  const needs = Object.fromEntries(modes.map((mode) => [mode, needsOf(testCase, mode).features]));
+  const needs = Object.fromEntries(modes.map((mode) => [mode, workloadOf({ mode }).needs(testCase).features]));
   return {
     ...{ test_id, title, category, severity, tags, promises, about, schema_version },
     ...{ default_set, repetitions, num_documents, num_questions, modes, needs, file, hash },

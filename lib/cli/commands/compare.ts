@@ -1,10 +1,10 @@
-import { comparisonText } from "../../report/comparison-text.js";
-import { gateLines } from "../../report/terminal.js";
+import { comparisonText, gateLines } from "../../report/terminal.js";
 import { compareRuns } from "../../results/comparison.js";
-import { findResults } from "../../results/find-results.js";
-import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
+import { findResults } from "../../results/find-run.js";
+import type { BackendFlags } from "../backend.js";
 import { type DefineCommand, print, printJson } from "../command.js";
 import { EXIT } from "../exit-status.js";
+import { withBackend, withBackendFlags } from "../open-backend.js";
 
 export const define: DefineCommand = (command, exit) => {
   withBackendFlags(command)

@@ -1,14 +1,14 @@
 import { loadConfig } from "../../config/load.js";
 import { type Checkup, checkUp, type Diagnosis } from "../../diagnose/doctor.js";
 import { resolveRequest } from "../../engine/catalog.js";
-import { localEnvironment } from "../../engine/local-runner.js";
+import { openConnections } from "../../engine/environment.js";
+import { LOCAL } from "../../engine/local-runner.js";
 import { table } from "../../report/table.js";
-import { openLocalStore } from "../../store/local/open.js";
 import { counted } from "../../system/plain-text.js";
-import { withConfigFlag } from "../backend.js";
 import { type DefineCommand, print, printJson, warn } from "../command.js";
 import { EXIT } from "../exit-status.js";
 import { finishing } from "../interrupt.js";
+import { withConfigFlag } from "../open-backend.js";
 import { settingsFrom, withModelFlags, withSelectionFlags, withTargetFlag } from "../run-flags.js";
 
 const LABELS: Record<Diagnosis["status"], string> = {
@@ -39,8 +39,8 @@ export const define: DefineCommand = (command, exit) => {
     .action(async (cases: string[], flags: { config?: string; json?: boolean }) => {
       const config = loadConfig({ file: flags.config });
       const request = resolveRequest(config, settingsFrom(flags, cases), warn);
-      const env = localEnvironment(openLocalStore(config.settings.store, { create: false }));
-      const checkup = await finishing(checkUp(env, request)).finally(env.close);
+      const connections = openConnections(LOCAL);
+      const checkup = await finishing(checkUp(connections, request)).finally(connections.close);
       if (flags.json) printJson(checkup);
       else print(checkupText(checkup));
       const has = (status: Diagnosis["status"]): boolean => checkup.diagnoses.some((each) => each.status === status);

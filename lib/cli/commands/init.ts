@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import { stringify } from "yaml";
-import { mappingsOf } from "../../adapters/contract.js";
-import { connect } from "../../adapters/mcp/connect.js";
+import { mappingsOf } from "../../adapters/mappings.js";
+import { connect } from "../../adapters/mcp/connection.js";
 import { explore, guessOperations } from "../../adapters/mcp/draft/explore.js";
 import { profileText, settingsText } from "../../adapters/mcp/draft/write.js";
 import { type Connect, profileSchema, type Target } from "../../adapters/profile.js";

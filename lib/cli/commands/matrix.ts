@@ -3,11 +3,11 @@ import { Option } from "commander";
 import { FAULTS, faultNamed } from "../../brain/faults/index.js";
 import { buildMatrix, idleCases, type Matrix, uncaughtFaults } from "../../diagnose/matrix.js";
 import { faultList, grid, summary } from "../../report/matrix-text.js";
-import { withConfigFlag } from "../backend.js";
 import { chosenCases, type SelectionFlags } from "../chosen-cases.js";
 import { type DefineCommand, notify, print, printJson } from "../command.js";
 import { EXIT, type ExitStatus } from "../exit-status.js";
 import { list } from "../flags.js";
+import { withConfigFlag } from "../open-backend.js";
 import { withSelectionFlags } from "../run-flags.js";
 
 interface Flags extends SelectionFlags {

@@ -8,12 +8,14 @@ import { UsageError } from "../../input/errors.js";
 import { LIMITS } from "../../input/limits.js";
 import { runDocument } from "../../results/run-document.js";
 import { counted } from "../../system/plain-text.js";
-import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
+import type { BackendFlags } from "../backend.js";
 import { type DefineCommand, notify, print, printJson, warn } from "../command.js";
 import { EXIT } from "../exit-status.js";
 import { wholeNumber } from "../flags.js";
-import { exitStatusOf, followRun, printRun } from "../follow-run.js";
+import { exitStatusOf, followRun } from "../follow-run.js";
 import { onInterrupt } from "../interrupt.js";
+import { withBackend, withBackendFlags } from "../open-backend.js";
+import { present } from "../reporting.js";
 import { settingsFrom, withBudgetFlags } from "../run-flags.js";
 
 interface Flags extends BackendFlags {
@@ -125,7 +127,7 @@ export const define: DefineCommand = (command, exit) => {
         const runner = createLocalRunner(store);
         const backend = { ...opened, runner };
         const run = await followRun(backend, () => startReplay(store, runner, replay)).finally(runner.close);
-        if (!flags.json) await printRun(backend, run, false);
+        if (!flags.json) await present(backend, run, {});
         const measured = run.status === "finished" && run.totals.pass + run.totals.fail > 0;
         if (flags.shrink && measured && run.left_behind)
           warn(

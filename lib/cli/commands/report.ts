@@ -1,7 +1,8 @@
 import { UsageError } from "../../input/errors.js";
 import { findRun } from "../../results/find-run.js";
-import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
+import type { BackendFlags } from "../backend.js";
 import type { DefineCommand } from "../command.js";
+import { withBackend, withBackendFlags } from "../open-backend.js";
 import { prepareReports, type ReportFlags, report, wantsFiles, withReportFlags } from "../reporting.js";
 
 export const define: DefineCommand = (command) => {

@@ -2,10 +2,11 @@ import { startRescore } from "../../diagnose/rescore.js";
 import { createLocalRunner } from "../../engine/local-runner.js";
 import { LIMITS } from "../../input/limits.js";
 import { requireRun } from "../../store/access.js";
-import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
+import type { BackendFlags } from "../backend.js";
 import type { DefineCommand } from "../command.js";
 import { amount, wholeNumber } from "../flags.js";
 import { followRun } from "../follow-run.js";
+import { withBackend, withBackendFlags } from "../open-backend.js";
 import { prepareReports, present, type ReportFlags, withReportFlags } from "../reporting.js";
 import { settingsFrom, withBudgetFlags } from "../run-flags.js";
 

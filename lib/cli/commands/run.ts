@@ -3,15 +3,16 @@ import type { Target } from "../../adapters/profile.js";
 import { referenceTarget } from "../../adapters/resolve.js";
 import { loadConfig } from "../../config/load.js";
 import type { Plan, RunRequest } from "../../engine/artifacts.js";
-import { localEnvironment } from "../../engine/local-runner.js";
+import { openConnections } from "../../engine/environment.js";
+import { LOCAL } from "../../engine/local-runner.js";
 import { draftPlan } from "../../engine/plan.js";
 import { UsageError } from "../../input/errors.js";
 import { planDocument, planText } from "../../report/plan-text.js";
-import type { Store } from "../../store/store.js";
-import { type BackendFlags, requestFor, withBackend, withBackendFlags } from "../backend.js";
+import type { BackendFlags } from "../backend.js";
 import { type DefineCommand, print, printJson, warn } from "../command.js";
 import { list } from "../flags.js";
 import { followRun } from "../follow-run.js";
+import { requestFor, withBackend, withBackendFlags } from "../open-backend.js";
 import { prepareReports, present, type ReportFlags, withReportFlags } from "../reporting.js";
 import { settingsFrom, withRunFlags } from "../run-flags.js";
 
@@ -31,9 +32,9 @@ async function faultyTarget(target: Target, names: string[]): Promise<Target> {
 }
 
 /** Asks the target for its list of tools, and for nothing else. */
-async function askTarget(store: Store, request: RunRequest): Promise<Plan> {
-  const env = localEnvironment(store);
-  return draftPlan(env, request).finally(env.close);
+async function askTarget(request: RunRequest): Promise<Plan> {
+  const connections = openConnections(LOCAL);
+  return draftPlan(connections, request).finally(connections.close);
 }
 
 export const define: DefineCommand = (command, exit) => {
@@ -55,7 +56,7 @@ export const define: DefineCommand = (command, exit) => {
         if (!flags.dryRun)
           return exit(await present(backend, await followRun(backend, () => runner.start(request)), flags, baseline));
         // A deployment's target may be reachable from its own network alone.
-        const plan = await planDocument(store, request, deployment ? undefined : await askTarget(store, request));
+        const plan = await planDocument(store, request, deployment ? undefined : await askTarget(request));
         if (flags.json) printJson(plan);
         else print(planText(plan));
       });

@@ -1,9 +1,11 @@
 import { runsTable } from "../../report/terminal.js";
 import { runHeader } from "../../results/run-document.js";
+import { eachRun } from "../../store/access.js";
 import type { RunRecord } from "../../store/records.js";
-import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
+import type { BackendFlags } from "../backend.js";
 import { type DefineCommand, print, printJson } from "../command.js";
 import { wholeNumber } from "../flags.js";
+import { withBackend, withBackendFlags } from "../open-backend.js";
 
 export const define: DefineCommand = (command) => {
   withBackendFlags(command)
@@ -12,12 +14,7 @@ export const define: DefineCommand = (command) => {
     .action(({ limit = Number.POSITIVE_INFINITY, ...flags }: BackendFlags & { limit?: number; json?: boolean }) =>
       withBackend(flags, { writes: false }, async ({ store }) => {
         const records: RunRecord[] = [];
-        let cursor: string | undefined;
-        do {
-          const page = await store.listRuns({ cursor, limit: Math.min(500, limit - records.length) });
-          records.push(...page.items);
-          cursor = page.next;
-        } while (cursor && records.length < limit);
+        for await (const run of eachRun(store)) if (records.push(run) === limit) break;
         const runs = await Promise.all(records.map((run) => runHeader(store, run)));
         if (flags.json) printJson({ runs });
         else print(runs.length ? runsTable(runs) : `${store.locate("")} holds no run yet.`);

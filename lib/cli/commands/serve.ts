@@ -3,10 +3,11 @@ import { createApi } from "../../api/app.js";
 import { messageOf } from "../../input/errors.js";
 import { createPages } from "../../report/pages/app.js";
 import { serveLoopback } from "../../system/loopback.js";
-import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
+import type { BackendFlags } from "../backend.js";
 import { type DefineCommand, notify, print, warn } from "../command.js";
 import { port } from "../flags.js";
 import { interrupted } from "../interrupt.js";
+import { withBackend, withBackendFlags } from "../open-backend.js";
 
 const DEFAULT_PORT = 4747;
 

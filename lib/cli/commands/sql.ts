@@ -1,15 +1,16 @@
 import { pipeline } from "node:stream/promises";
 import { Option } from "commander";
-import { folderPlace } from "../../aws/exports/folder.js";
 import type { Place } from "../../aws/exports/place.js";
+import { folderPlace } from "../../aws/exports/place.js";
 import { jsonRows, tableRows } from "../../aws/exports/print-rows.js";
 import { queryReps } from "../../aws/exports/query.js";
 import { SAVED_QUERIES } from "../../aws/exports/saved-queries.js";
 import { exportSource, type Source, storeSource } from "../../aws/exports/sources.js";
 import { codeOf, UsageError } from "../../input/errors.js";
-import { type BackendFlags, withBackend, withBackendFlags } from "../backend.js";
+import type { BackendFlags } from "../backend.js";
 import { type DefineCommand, notify } from "../command.js";
 import { onInterrupt } from "../interrupt.js";
+import { withBackend, withBackendFlags } from "../open-backend.js";
 
 interface Flags extends BackendFlags {
   export?: string;

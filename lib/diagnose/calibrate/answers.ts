@@ -1,4 +1,4 @@
-import { RUBRIC } from "../../cases/rubric.js";
+import { RUBRIC } from "../../checks/rubric.js";
 import type { Subject } from "./subjects.js";
 
 /** The kinds of answer. A judge should pass the first, and fail every other. */
@@ -66,7 +66,7 @@ export const WORDINGS: Record<Kind, Record<string, (subject: Subject) => Said>> 
 };
 
 /** An agent's reply, in the shape that runs ask for. */
-export function replyOf({ target }: Subject, { answer, source, quotes, preamble }: Said): string {
+export function replyText({ target }: Subject, { answer, source, quotes, preamble }: Said): string {
   const claim = {
     text: answer,
     label: "DIRECT",

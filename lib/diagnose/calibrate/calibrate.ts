@@ -1,16 +1,15 @@
 import { setMaxListeners } from "node:events";
 import pMap from "p-map";
 import { attribute } from "../../checks/answers/cause.js";
-import type { Check } from "../../checks/check.js";
-import { judgedResult, type Result } from "../../checks/result.js";
+import type { CheckResult } from "../../checks/check-result.js";
+import { judgedResult, type RepResult } from "../../checks/rep-result.js";
 import type { Price } from "../../config/model.js";
-import { CHARACTERS_PER_TOKEN } from "../../config/operations.js";
 import { RUN_DEFAULTS } from "../../config/run-settings.js";
 import type { RunRequest } from "../../engine/artifacts.js";
-import { askJudge } from "../../engine/ask-judge.js";
 import { type Model, ModelError, type Usage } from "../../models/model.js";
-import { costOf, type Spending } from "../../models/usage.js";
+import { chargedUsage, costOf, type Spending } from "../../models/usage.js";
 import { FORMAT } from "../../store/format.js";
+import { askJudge } from "../../workloads/agent/ask-judge.js";
 import { KINDS, type Kind } from "./answers.js";
 import { ARMS, type Arm, type ArmFigures, type Asking, byKind, figuresOf, isMistake, type Tally } from "./figures.js";
 import { type Sample, samplesOf } from "./samples.js";
@@ -73,9 +72,11 @@ export const plannedAsks = ({
 async function ask(model: Model, sample: Sample, arm: Arm, threshold: number): Promise<Omit<Asking, "replies">> {
   const checks = arm === "with_checks";
   const examined = checks ? sample.examined : { ...sample.examined, checks: [], verdicts: [] };
-  const read = await askJudge(model, { ...examined, rep: 1 }, [examined], { checks });
+  const read = await askJudge(model, { testCase: sample.testCase, corpus: examined.corpus, rep: 1 }, [examined], {
+    checks,
+  });
   const judge = "value" in read ? read.value : undefined;
-  const decide = (applied: Check[]): Result =>
+  const decide = (applied: CheckResult[]): RepResult =>
     judgedResult({ checks: applied, judge, threshold, attribute: () => attribute([examined], [], true) });
   if ("problems" in read) {
     const outcome = examined.checks.every(({ passed }) => passed) ? "error" : "fail";
@@ -133,9 +134,8 @@ export async function calibrate(model: Model, options: CalibrationOptions = {}):
     let replies = 0;
     const complete: Model["complete"] = async (request) => {
       const reply = await model.complete({ ...request, signal });
-      const estimate = (value: unknown): number => Math.ceil(JSON.stringify(value).length / CHARACTERS_PER_TOKEN);
-      used.input += reply.usage?.input ?? estimate(request.messages);
-      used.output += reply.usage?.output ?? estimate(reply.message);
+      const { input, output } = chargedUsage(request.messages, reply);
+      [used.input, used.output] = [used.input + input, used.output + output];
       estimated ||= !reply.usage;
       replies++;
       return reply;

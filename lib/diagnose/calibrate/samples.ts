@@ -1,37 +1,32 @@
-import type { ToolCall } from "../../adapters/trace.js";
-import type { Document } from "../../cases/corpus.js";
 import { agentPrompt } from "../../cases/prompts.js";
+import type { CaseDefinition } from "../../cases/schema.js";
 import { type Examined, examineAnswer } from "../../checks/answers/answer-checks.js";
-import { CONTRACT_TOOLS, OPERATIONS } from "../../config/operations.js";
-import { KINDS, type Kind, replyOf, WORDINGS } from "./answers.js";
+import type { Document } from "../../contract/document.js";
+import type { Event } from "../../contract/history.js";
+import { OPERATIONS } from "../../contract/operations/index.js";
+import { KINDS, type Kind, replyText, WORDINGS } from "./answers.js";
 import { subjectOf } from "./subjects.js";
 
 /** An answer whose verdict is known by construction, as a run's checks see it. */
 export interface Sample {
   kind: Kind;
   wording: string;
+  testCase: CaseDefinition;
   examined: Examined;
 }
 
 /** The search that the agent is said to have made, answered as the brain contract says. */
-function searchCall(query: string, documents: Document[]): ToolCall {
+function searchCall(query: string, documents: Document[]): Event {
   const results = documents.map(({ source_id, title, content, version }, rank) => ({
     ...{ source_id, title, content, version },
     score: documents.length - rank,
   }));
   const items = documents.map(({ source_id, content, title }) => ({ id: source_id, own: true, text: content, title }));
+  const [{ tool }, args] = [OPERATIONS.search, { query }];
+  const reply = { content: [{ type: "text", text: JSON.stringify({ results }) }] };
   return {
-    kind: "tool",
-    by: "agent",
-    index: 0,
-    tool: CONTRACT_TOOLS.search,
-    operation: "search",
-    args: { query },
-    subject: query,
-    reply: { content: [{ type: "text", text: JSON.stringify({ results }) }] },
-    reading: { items },
-    at: new Date(0).toISOString(),
-    ms: 0,
+    ...{ id: "query#1", by: "agent", index: 0, operation: "search", tool, args, subject: query, start: 0, end: 0 },
+    ...{ outcome: "ok", result: { items }, calls: [{ kind: "tool", tool, args, reply, at: "", ms: 0 }] },
   };
 }
 
@@ -54,15 +49,14 @@ export function samplesOf(seed: string, perKind: number): Sample[] {
       const corpus = { ...subject.corpus, documents, questions: [question] };
       const ranked = [target.document, ...documents.filter((each) => each !== target.document)];
       const examined = examineAnswer({
-        testCase,
         corpus,
-        offered: OPERATIONS,
+        requiredTools: [],
         index: 0,
         question,
-        turn: { prompt: agentPrompt({ testCase, rep: 1, corpus }, question.text), reply: replyOf(subject, said) },
+        turn: { prompt: agentPrompt({ testCase, rep: 1, corpus }, question.text), reply: replyText(subject, said) },
         calls: [searchCall(`${token} ${thing}`, ranked)],
       });
-      return { kind, wording, examined };
+      return { kind, wording, testCase, examined };
     });
   });
 }

@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { type Corpus, type Document, documentOf } from "../../cases/corpus.js";
 import { expandCase } from "../../cases/expand.js";
 import { type CaseDefinition, caseSchema } from "../../cases/schema.js";
 import { createValues } from "../../cases/values.js";
+import { type Corpus, documentOf } from "../../checks/corpus.js";
+import type { Document } from "../../contract/document.js";
 
 /** A kind of thing with one figure. `verb` and `measure` say the same in other words. */
 interface Topic {

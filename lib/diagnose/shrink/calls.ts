@@ -1,8 +1,6 @@
-import type { Arguments } from "../../adapters/arguments.js";
-import type { Reply } from "../../adapters/mcp/connection.js";
-import type { ToolCall } from "../../adapters/trace.js";
-import { toolCallsOf } from "../../engine/artifacts.js";
-import type { Evidence } from "../../engine/evidence.js";
+import type { Arguments, Event, History } from "../../contract/history.js";
+import { isWrite } from "../../contract/operations/index.js";
+import type { Reply } from "../../contract/reply.js";
 import { withEscapes } from "./case-file.js";
 import type { Symptom } from "./symptom.js";
 
@@ -18,20 +16,23 @@ export interface RawCall {
 }
 
 /** The writes and the script's calls. The harness's own lookups are left out, but for one that shows the failure. */
-export function rawCalls({ ingest, query }: Evidence, symptom: Symptom, parallelIngest: boolean): RawCall[] {
-  const calls = toolCallsOf([...(ingest?.trace ?? []), ...(query?.trace ?? [])]).filter(
-    (call) => call.by === "script" || call.operation === "ingest" || call === symptom.call,
+export function rawCalls(history: History, symptom: Symptom, parallelIngest: boolean): RawCall[] {
+  const events = history.filter(
+    (event) => event.by === "script" || isWrite(event.operation) || event === symptom.event,
   );
-  const together = (a: ToolCall | undefined, b: ToolCall): boolean =>
+  const together = (a: Event | undefined, b: Event): boolean =>
     a?.by === b.by && (b.by === "script" ? a.index === b.index : parallelIngest && a.operation === b.operation);
   let step = 0;
-  return calls.map((call, index) => ({
-    step: together(calls[index - 1], call) ? step : ++step,
-    name: call.tool,
-    arguments: call.args,
-    reply: call.reply,
-    wrong: call === symptom.call,
-  }));
+  return events.flatMap((event, index) => {
+    if (event.calls.length && !together(events[index - 1], event)) step++;
+    return event.calls.map(({ tool, args, reply }) => ({
+      step,
+      name: tool,
+      arguments: args,
+      reply,
+      wrong: event === symptom.event,
+    }));
+  });
 }
 
 /** The calls as lines of text. Each value is JSON on one line, cut at `longest` characters. */

@@ -1,10 +1,10 @@
-import { mappingsOf } from "../../adapters/contract.js";
-import type { Tool } from "../../adapters/mcp/connection.js";
-import { idsOf } from "../../adapters/profile.js";
-import { currentDocuments, type ScriptCall } from "../../cases/corpus.js";
+import { canFetch } from "../../adapters/mappings.js";
+import { probesOf } from "../../adapters/probe.js";
 import { parseCase } from "../../cases/parse.js";
 import type { Case } from "../../cases/schema.js";
-import { probesOf } from "../../engine/lookup.js";
+import type { ScriptCall } from "../../checks/corpus.js";
+import type { Capabilities } from "../../contract/adapter.js";
+import { currentDocuments } from "../../contract/document.js";
 import { UsageError } from "../../input/errors.js";
 import { parseYaml } from "../../input/yaml-source.js";
 import type { Replay } from "../replay.js";
@@ -24,16 +24,16 @@ export interface Candidates {
   validCaseOf(scenario: Scenario): Case | undefined;
 }
 
-export function candidatesOf({ testCase, corpus, request: { target } }: Replay, tools: Tool[]): Candidates {
+export function candidatesOf({ testCase, corpus }: Replay, capabilities: Capabilities): Candidates {
   const source = { testCase, label: corpus.tokens.RUN, cut: cutAt(corpus.tokens) };
-  const fetches = mappingsOf(target, tools).fetch && idsOf(target) !== "none";
+
   const probeOf = probesOf(corpus);
 
   function completed(scenario: Scenario): Scenario {
     const [document] = scenario.script.length ? [] : currentDocuments(scenario.documents);
     if (!document) return scenario;
     const { label, domain, content } = document;
-    const call: ScriptCall = fetches
+    const call: ScriptCall = canFetch(capabilities)
       ? { operation: "fetch", subject: label, domain, expect: { found: true } }
       : { operation: "search", subject: probeOf(document)?.word ?? content, domain, expect: { returns: [label] } };
     return { ...scenario, script: [[call]] };

@@ -1,7 +1,9 @@
 import { isScalar, visit, Document as YamlDocument } from "yaml";
-import { type Document, documentOf, type ScriptCall, takesDocument } from "../../cases/corpus.js";
 import type { Case } from "../../cases/schema.js";
 import { TEST_DOMAIN } from "../../cases/script-schema.js";
+import { documentOf, type ScriptCall } from "../../checks/corpus.js";
+import type { Document } from "../../contract/document.js";
+import { OPERATIONS, takesDocument } from "../../contract/operations/index.js";
 import { type Cut, mapCall } from "../tokens.js";
 import { type Scenario, storesAtOnce } from "./scenario.js";
 
@@ -67,7 +69,7 @@ function callEntry(call: ScriptCall, scenario: Scenario, source: Source): object
   const { operation, subject, domain, expect, ...options } = mapCall(call, (text) => templateOf(text, source));
   const usual = takesDocument(operation) ? documentOf(scenario, subject).domain : TEST_DOMAIN;
   return {
-    [operation]: subject,
+    [operation]: OPERATIONS[operation].subject ? subject : true,
     ...(domain !== usual && { domain }),
     ...options,
     ...(Object.keys(expect).length > 0 && { expect }),

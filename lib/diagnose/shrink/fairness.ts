@@ -1,47 +1,19 @@
-import { contentKey, type Document, type ScriptCall, takesDocument } from "../../cases/corpus.js";
-import { isWrite } from "../../config/operations.js";
-import { soughtBy } from "../../engine/index-wait.js";
-import { namedBy, type Scenario } from "./scenario.js";
+import { soughtBy } from "../../checks/script/index.js";
+import { contentKey, type Document } from "../../contract/document.js";
+import { isWrite, takesDocument } from "../../contract/operations/index.js";
+import { namedBy, type Scenario, traitsOf } from "./scenario.js";
 
 // What the reference brain cannot vouch for: it indexes at once, and it does not match by meaning.
-
-const checksOf = (calls: ScriptCall[]): string[] => calls.flatMap(({ expect }) => Object.keys(expect));
-
-/** Checks that a slow index can fail, and that do not themselves make the harness wait for it. */
-const NEED_THE_INDEX = [
-  "at_least",
-  "contains",
-  "lacks",
-  "version",
-  "status",
-  "status_not",
-  "confidence",
-  "unsupported",
-];
 
 /** Whether a candidate waits for each of its documents that the original waited for, where its checks depend on that. */
 export function waitsAsLong(candidate: Scenario, original: Scenario): boolean {
   const calls = candidate.script.flat();
   const queries = calls.filter(({ operation }) => !takesDocument(operation));
-  if (!checksOf(queries).some((check) => NEED_THE_INDEX.includes(check))) return true;
+  if (!traitsOf(queries).some((traits) => traits.needsIndex)) return true;
   const awaited = new Set(original.script.flat().flatMap(soughtBy));
   const sought = new Set(calls.flatMap(soughtBy));
   return candidate.documents.every(({ label }) => sought.has(label) || !awaited.has(label));
 }
-
-/** Checks that cannot start to fail on a healthy brain because a document that they do not name is gone. */
-const UNMOVED = [
-  "returns",
-  "first",
-  "found",
-  "content",
-  "title",
-  "unique",
-  "verbatim",
-  "at_most",
-  "at_most_own",
-  "within_budget",
-];
 
 /**
  * Whether a candidate is fair by its structure alone, for a case that the reference brain does not pass. It must keep
@@ -53,7 +25,7 @@ export function keepsItsGrounds(candidate: Scenario, original: Scenario): boolea
   const named = original.documents.filter(({ label }) => labels.has(label));
   const ids = new Set(named.map(({ source_id }) => source_id));
   const contents = new Set(named.map(({ content }) => contentKey(content)));
-  const anyMayMatter = checksOf(calls).some((check) => !UNMOVED.includes(check));
+  const anyMayMatter = traitsOf(calls).some((traits) => !traits.independent);
   const matters = ({ source_id, content }: Document): boolean =>
     anyMayMatter || ids.has(source_id) || contents.has(contentKey(content));
   const grounds = ({ documents, script }: Scenario): string => {

@@ -1,6 +1,21 @@
+import { methodTools } from "../../adapters/methods.js";
+import { referenceTarget } from "../../adapters/resolve.js";
+import { toolAdapter } from "../../adapters/tool-adapter.js";
+import { openIndex } from "../../brain/document-index.js";
+import { referenceBrain } from "../../brain/reference.js";
 import type { Case } from "../../cases/schema.js";
-import { isAlike, type Symptom } from "./symptom.js";
-import type { Bench, Trial } from "./trials.js";
+import type { Draw } from "../../cases/values.js";
+import type { Outcome } from "../../checks/rep-result.js";
+import { errorResult } from "../../checks/rep-result.js";
+import type { Capabilities } from "../../contract/adapter.js";
+import type { RunRequest } from "../../engine/artifacts.js";
+import { openConnections } from "../../engine/environment.js";
+import { LOCAL } from "../../engine/local-runner.js";
+import { newRunId } from "../../engine/run-record.js";
+import { messageOf } from "../../input/errors.js";
+import type { Trial } from "../../workloads/trial.js";
+import { runTrial } from "../../workloads/trial.js";
+import { isAlike, type Symptom, symptomsOf } from "./symptom.js";
 
 /** The search cannot go on. Its message completes "it ended early, because…". */
 export class Stopped extends Error {}
@@ -16,13 +31,16 @@ export interface TrialOptions {
 export interface Failure {
   trial: Trial;
   symptom: Symptom;
+  ms: number;
 }
 
-/** Asks the target and the reference brain about cases, and counts the target's trials. */
+/** Runs cases on the target and on the reference brain, and counts the target's trials. */
 export interface Prover {
   trials(): number;
-  onTarget(testCase: Case, options?: TrialOptions): Promise<Trial>;
-  onReference(testCase: Case): Promise<Trial>;
+  /** Documents of the trials that the target still holds. */
+  leftBehind(): number;
+  capabilities(): Promise<Capabilities>;
+  onReference(testCase: Case): Promise<Outcome>;
   /** The first of up to `tries` trials that fails like `wanted`, or in any way without it. */
   fails(
     testCase: Case,
@@ -30,37 +48,58 @@ export interface Prover {
     tries: number,
     options?: TrialOptions,
   ): Promise<Failure | undefined>;
+  close(): Promise<void>;
 }
 
-const MOST_ERRORS = 5;
+const MAX_ERRORS = 5;
 
-export function createProver(target: Bench, reference: Bench, signal?: AbortSignal): Prover {
-  const errors = new Map<Bench, number>();
-  let trials = 0;
+export function createProver({ target, seed }: RunRequest, signal?: AbortSignal): Prover {
+  const reference = referenceTarget();
+  const healthy = toolAdapter(reference, methodTools(referenceBrain(openIndex())));
+  const connections = openConnections(LOCAL);
+  const draw = (): Omit<Draw, "test_id"> => ({ run_id: newRunId(), rep: 1, seed });
+  let [trials, errors, leftBehind] = [0, 0, 0];
 
-  async function trialOf(bench: Bench, testCase: Case, { restart, indexWaitS }: TrialOptions = {}): Promise<Trial> {
-    if (restart) await bench.restart();
-    const trial = signal?.aborted ? undefined : await bench.run(testCase, indexWaitS);
-    if (!trial || signal?.aborted) throw new Stopped("it was interrupted");
-    if (bench === target) trials++;
-    errors.set(bench, trial.outcome === "error" ? (errors.get(bench) ?? 0) + 1 : 0);
-    if (errors.get(bench) === MOST_ERRORS)
-      throw new Stopped(`${MOST_ERRORS} trials in a row ended in an error: ${trial.reason}`);
+  async function onTarget(
+    testCase: Case,
+    { restart, indexWaitS = target.index_wait_s }: TrialOptions = {},
+  ): Promise<Trial> {
+    if (restart) await connections.close();
+    const trial = await runTrial(
+      await connections.adapter(target),
+      { ...target, index_wait_s: indexWaitS },
+      testCase,
+      draw(),
+      signal,
+    ).catch(
+      (error: unknown): Trial => ({ result: errorResult("infrastructure", messageOf(error)), history: [], left: 0 }),
+    );
+    leftBehind += trial.left;
+    if (signal?.aborted) throw new Stopped("it was interrupted");
+    trials++;
+    errors = trial.result.outcome === "error" ? errors + 1 : 0;
+    // What one trial leaves in a server must not decide the next.
+    if (trial.left || errors) await connections.close();
+    if (errors === MAX_ERRORS)
+      throw new Stopped(`${MAX_ERRORS} trials in a row ended in an error: ${trial.result.reason}`);
     return trial;
   }
 
   return {
     trials: () => trials,
-    onTarget: (testCase, options) => trialOf(target, testCase, options),
-    onReference: (testCase) => trialOf(reference, testCase),
+    leftBehind: () => leftBehind,
+    capabilities: async () => (await connections.adapter(target)).capabilities(),
+    onReference: async (testCase) => (await runTrial(healthy, reference, testCase, draw())).result.outcome,
     async fails(testCase, wanted, tries, options) {
       for (let left = tries; left > 0; left--) {
-        const trial = await trialOf(target, testCase, options);
-        const symptom = trial.symptoms.find((each) => !wanted || isAlike(each, wanted));
-        if (symptom) return { trial, symptom };
-        if (trial.outcome === "skipped") break;
+        const start = performance.now();
+        const trial = await onTarget(testCase, options);
+        const symptom = symptomsOf(trial).find((each) => !wanted || isAlike(each, wanted));
+        if (symptom) return { trial, symptom, ms: performance.now() - start };
+        if (trial.result.outcome === "skipped") break;
       }
       return undefined;
     },
+    close: connections.close,
   };
 }

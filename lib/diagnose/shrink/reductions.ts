@@ -1,9 +1,9 @@
-import { type Document, takesDocument } from "../../cases/corpus.js";
 import { wordsOf } from "../../claims/words.js";
-import { isWrite } from "../../config/operations.js";
+import type { Document } from "../../contract/document.js";
+import { isWrite, OPERATIONS, takesDocument } from "../../contract/operations/index.js";
 import { type Cut, tokensIn } from "../tokens.js";
 import { ddmin } from "./ddmin.js";
-import { filterExpect, isConcurrent, mapCalls, type Scenario, withDocuments } from "./scenario.js";
+import { filterExpect, isConcurrent, mapCalls, type Scenario, traitsOf, withDocuments } from "./scenario.js";
 import type { Symptom } from "./symptom.js";
 
 export interface Search {
@@ -57,9 +57,6 @@ const dropExpectations: Reduction = ({ best, offer }) => {
   });
 };
 
-/** Checks whose right result depends on the whole of a text, in a way that differs from brain to brain. */
-const READ_THE_TEXT = ["first", "duplicate", "duplicate_of"];
-
 /** A text with only some of its words. White space at either end counts as a word, and none is added there. */
 function wordsJoined(words: string[]): string {
   const first = words.findIndex((word) => word.trim());
@@ -97,9 +94,9 @@ const MOST_SHORTENED = 4;
 const shortenTexts: Reduction = async (search) => {
   const { best, cut, symptom } = search;
   const calls = best.script.flat();
-  const readsText = calls.some(
-    ({ operation, expect }) => operation === "verify" || READ_THE_TEXT.some((check) => check in expect),
-  );
+  const readsText =
+    calls.some(({ operation }) => OPERATIONS[operation].subject === "claim") ||
+    traitsOf(calls).some((traits) => traits.wholeText);
   if (readsText || symptom.manner === "duplicate" || best.documents.length > MOST_SHORTENED) return;
   const asked = new Set(
     calls.flatMap((call) => wordsOf((takesDocument(call.operation) ? call.or_search : call.subject) ?? "")),

@@ -1,5 +1,8 @@
-import { type Document, type ScriptCall, takesDocument } from "../../cases/corpus.js";
-import { type Expect, LABEL_CHECKS } from "../../cases/script-schema.js";
+import type { Expect, ScriptCall } from "../../checks/corpus.js";
+import type { Check } from "../../checks/script/check.js";
+import { CHECKS, labelsIn } from "../../checks/script/index.js";
+import type { Document } from "../../contract/document.js";
+import { takesDocument } from "../../contract/operations/index.js";
 import { type Cut, tokensIn } from "../tokens.js";
 
 /** What shrinking works on: a repetition's documents and script, with the tokens that it had. */
@@ -29,10 +32,14 @@ export const isConcurrent = (scenario: Scenario): boolean =>
   storesAtOnce(scenario) || scenario.script.some((calls) => calls.length > 1);
 
 /** The labels of the documents that a call is about or expects something of. */
-export const namedBy = ({ operation, subject, expect }: ScriptCall): string[] => [
-  ...(takesDocument(operation) ? [subject] : []),
-  ...LABEL_CHECKS.flatMap((check) => expect[check] ?? []),
+export const namedBy = (call: ScriptCall): string[] => [
+  ...(takesDocument(call.operation) ? [call.subject] : []),
+  ...labelsIn(call),
 ];
+
+/** What shrinking has to know of each check of these calls. */
+export const traitsOf = (calls: ScriptCall[]): NonNullable<Check["shrink"]>[] =>
+  calls.flatMap(({ expect }) => Object.keys(expect).map((name) => CHECKS[name]?.shrink ?? {}));
 
 /** Replaces each call by what `change` returns, and drops the steps that are left empty. */
 export const mapCalls = (scenario: Scenario, change: (call: ScriptCall) => ScriptCall | undefined): Scenario => ({
@@ -44,7 +51,7 @@ export const mapCalls = (scenario: Scenario, change: (call: ScriptCall) => Scrip
 export function filterExpect(expect: Expect, keep: (check: string, entry: unknown) => boolean): Expect {
   const entries = Object.entries(expect).flatMap(([check, wanted]) => {
     // The other lists are alternatives: with fewer entries they would ask for more.
-    if (!Array.isArray(wanted) || !["returns", "omits", "contains", "lacks"].includes(check))
+    if (!Array.isArray(wanted) || !CHECKS[check]?.shrink?.divisible)
       return keep(check, wanted) ? [[check, wanted]] : [];
     const kept = wanted.filter((entry) => keep(check, entry));
     return kept.length ? [[check, kept]] : [];
@@ -64,10 +71,10 @@ export function withDocuments(scenario: Scenario, documents: Document[], cut: Cu
     if (takesDocument(call.operation) && !labels.has(call.subject)) return undefined;
     const expect = filterExpect(call.expect, (check, entry) => {
       if (check === "contains") return documents.some(({ content }) => content.includes(`${entry}`));
-      return check === "only" || !LABEL_CHECKS.some((each) => each === check) || labels.has(`${entry}`);
+      return check === "only" || CHECKS[check]?.names !== "documents" || labels.has(`${entry}`);
     });
-    if (expect.only) expect.only = expect.only.filter((label) => labels.has(label));
-    if (expect.at_least) expect.at_least = Math.max(1, Math.min(expect.at_least, idsMatching(call.subject)));
+    if (Array.isArray(expect.only)) expect.only = expect.only.filter((label) => labels.has(label));
+    if (expect.at_least) expect.at_least = Math.max(1, Math.min(Number(expect.at_least), idsMatching(call.subject)));
     return { ...call, expect };
   });
 }

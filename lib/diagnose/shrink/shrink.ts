@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { referenceTarget } from "../../adapters/resolve.js";
-import { describeFailure } from "../../checks/check.js";
+import { describeFailure } from "../../checks/check-result.js";
+import type { Outcome } from "../../checks/rep-result.js";
 import type { Replay } from "../replay.js";
 import { type RawCall, rawCalls } from "./calls.js";
 import { type Candidates, candidatesOf } from "./candidates.js";
@@ -8,7 +8,6 @@ import { keepsItsGrounds, waitsAsLong } from "./fairness.js";
 import { createProver, type Failure, type Prover, Stopped, type TrialOptions } from "./prover.js";
 import { reduce, type Search } from "./reductions.js";
 import { isConcurrent, type Scenario, type Size, sizeOf } from "./scenario.js";
-import { openBench, type Trial } from "./trials.js";
 
 export const SHRINK_DEFAULTS = { maxTrials: 500, tries: 5 } as const;
 
@@ -35,7 +34,7 @@ export interface Shrunk {
   before: Size;
   after: Size;
   /** How the reference brain did on the original. Only after a `pass` was each candidate held against it. */
-  reference: Trial["outcome"] | null;
+  reference: Outcome | null;
   /** How often the result failed on a new connection; `null` if the search was cut off before that. */
   confirmed: Confirmed | null;
 }
@@ -78,28 +77,24 @@ async function search(
   state.best = { ...first, scenario: original };
   const unsteady = replay.testCase.flaky || prover.trials() > 1;
   const triesFor = (scenario: Scenario): number => (unsteady || isConcurrent(scenario) ? tries : 1);
-  state.reference = (await prover.onReference(whole)).outcome;
+  state.reference = await prover.onReference(whole);
   const vouched = state.reference === "pass";
   const isSpent = (): boolean => prover.trials() >= maxTrials;
 
-  async function failureOf(
-    scenario: Scenario,
-    options: TrialOptions,
-    rejected: Set<string>,
-  ): Promise<Failure | undefined> {
+  async function failureOf(scenario: Scenario, how: TrialOptions, rejected: Set<string>): Promise<Failure | undefined> {
     if (waitS > 0 && !waitsAsLong(completed(scenario), original)) return undefined;
     if (!vouched && !keepsItsGrounds(completed(scenario), original)) return undefined;
     const candidate = candidates.validCaseOf(scenario);
     if (!candidate || rejected.has(candidate.hash)) return undefined;
     if (isSpent()) throw new Stopped(`it reached its limit of ${maxTrials} trials`);
-    const fair = !vouched || (await prover.onReference(candidate)).outcome === "pass";
-    const failure = fair ? await prover.fails(candidate, symptom, triesFor(scenario), options) : undefined;
+    const fair = !vouched || (await prover.onReference(candidate)) === "pass";
+    const failure = fair ? await prover.fails(candidate, symptom, triesFor(scenario), how) : undefined;
     if (!failure) rejected.add(candidate.hash);
     return failure;
   }
 
   /** Reduces the original, and says whether the result fails again on a new connection and with the whole wait. */
-  async function attempt(options: TrialOptions): Promise<boolean> {
+  async function attempt(how: TrialOptions): Promise<boolean> {
     const rejected = new Set<string>();
     const reducing: Search = {
       best: original,
@@ -107,7 +102,7 @@ async function search(
       cut,
       async offer(scenario) {
         if (isDeepStrictEqual(scenario, reducing.best)) return true;
-        const failure = await failureOf(scenario, options, rejected);
+        const failure = await failureOf(scenario, how, rejected);
         if (!failure) return false;
         reducing.best = scenario;
         state.best = { ...failure, scenario };
@@ -132,7 +127,7 @@ async function search(
   }
 
   const short = { indexWaitS: SHORT_WAIT_S };
-  const satOut = waitS > SHORT_WAIT_S && first.trial.ms >= waitS * 1000;
+  const satOut = waitS > SHORT_WAIT_S && first.ms >= waitS * 1000;
   const hurried = satOut && (await prover.fails(whole, symptom, triesFor(original), short));
   // A result that does not hold owed its failure to the short wait, or to what earlier trials did to the server.
   if (!(await attempt(hurried ? short : {}))) await attempt({ restart: true });
@@ -153,7 +148,7 @@ function resultOf({ of }: Replay, candidates: Candidates, { best, reference, con
   return {
     yaml,
     reason: describeFailure(symptom.check),
-    calls: rawCalls(trial.evidence, symptom, scenario.parallel_ingest),
+    calls: rawCalls(trial.history, symptom, scenario.parallel_ingest),
     before: sizeOf(candidates.original),
     after: sizeOf(candidates.completed(scenario)),
     reference,
@@ -163,20 +158,17 @@ function resultOf({ of }: Replay, candidates: Candidates, { best, reference, con
 
 /** Reduces a scripted repetition to the least that still fails in the same way on the replay's target. */
 export async function shrink(replay: Replay, options: ShrinkOptions = {}): Promise<Shrinking> {
-  const { request, testCase } = replay;
-  const target = openBench(request, request.target, options.signal);
-  const reference = openBench(request, { ...referenceTarget(), index_wait_s: 0 }, options.signal);
+  const prover = createProver(replay.request, options.signal);
   try {
-    const candidates = candidatesOf(replay, (await target.plan(testCase)).tools);
-    const prover = createProver(target, reference, options.signal);
+    const candidates = candidatesOf(replay, await prover.capabilities());
     const state: State = { reference: null, confirmed: null, stopped: null };
     await search(replay, candidates, prover, state, options).catch((error: unknown) => {
       if (!(error instanceof Stopped)) throw error;
       state.stopped = error.message;
     });
     const result = resultOf(replay, candidates, state);
-    return { result, stopped: state.stopped, trials: prover.trials(), left_behind: target.leftBehind() };
+    return { result, stopped: state.stopped, trials: prover.trials(), left_behind: prover.leftBehind() };
   } finally {
-    await Promise.all([target.close(), reference.close()]);
+    await prover.close();
   }
 }

@@ -1,5 +1,5 @@
 import { stringify } from "csv-stringify/sync";
-import { DIMENSIONS } from "../../cases/rubric.js";
+import { DIMENSIONS } from "../../checks/rubric.js";
 import { ROLES } from "../../models/model.js";
 import { acceptedReason } from "../../results/gate.js";
 import { printable } from "../../system/plain-text.js";

@@ -1,3 +1,4 @@
+import { OUTCOMES } from "../../checks/rep-result.js";
 import { type Comparison, changeRows, changesLine } from "../../results/comparison.js";
 import { acceptedReason } from "../../results/gate.js";
 import {
@@ -9,7 +10,7 @@ import {
   spendingRows,
   steadinessLine,
 } from "../../results/wording.js";
-import { addTotals, OUTCOMES } from "../../store/records.js";
+import { addTotals } from "../../store/records.js";
 import { counted, excerpt, printable } from "../../system/plain-text.js";
 import { groupBy } from "../group-by.js";
 import type { Report } from "./report.js";

@@ -1,10 +1,10 @@
 import { type Context, Hono } from "hono";
 import { html } from "hono/html";
 import type { Case } from "../../cases/schema.js";
+import { OUTCOMES } from "../../checks/rep-result.js";
 import type { KnownFailure } from "../../config/gate.js";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { openRun } from "../../results/run-document.js";
-import { OUTCOMES } from "../../store/records.js";
 import type { Store } from "../../store/store.js";
 import { draw } from "./draw.js";
 import { documentOf, POLICY } from "./layout.js";

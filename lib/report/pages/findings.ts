@@ -1,9 +1,10 @@
 import { html } from "hono/html";
-import type { Corpus, Document, Question } from "../../cases/corpus.js";
-import { DIMENSIONS, type Dimension, RUBRIC } from "../../cases/rubric.js";
 import type { AnswerClaim } from "../../checks/answers/answer.js";
-import type { Check } from "../../checks/check.js";
+import type { CheckResult } from "../../checks/check-result.js";
+import type { Corpus, Question } from "../../checks/corpus.js";
+import { DIMENSIONS, type Dimension, RUBRIC } from "../../checks/rubric.js";
 import type { Verdict, VerdictStatus } from "../../claims/verdict.js";
+import type { Document } from "../../contract/document.js";
 import type { Judgement } from "../../engine/artifacts.js";
 import type { RepRecord } from "../../store/records.js";
 import { counted, excerpt } from "../../system/plain-text.js";
@@ -44,7 +45,7 @@ export const judgesReasons = ({ judge }: Judgement): Content =>
 <p class="quiet">It gave ${DIMENSIONS.map((each) => `${spoken(each)} ${judge.sub_scores[each]}`).join(", ")}. A part in which a check failed counts as 0.</p></div>`,
   );
 
-function checkRow({ passed, subject, name, expected, found, critical }: Check): Html {
+function checkRow({ passed, subject, name, expected, found, critical }: CheckResult): Html {
   return html`<div class="finding">${badge(passed ? "pass" : "fail")}<div class="stack" style="justify-self:stretch"><p>${subject} ${tag(spoken(name))} ${!passed && critical && tag(`critical: ${critical}`)}${passed && html`<br><small>${expected}</small>`}</p>${!passed && difference(expected, found)}</div></div>`;
 }
 
@@ -83,7 +84,7 @@ ${capped(answer.claims, "claim", claimRow)}${capped(verdicts, "verdict", verdict
 }
 
 /** The documents that the questions or the checks are about come first, and open; a haystack is folded away. */
-export function documents({ documents: all, questions, origin }: Corpus, checked: Check[]): Content {
+export function documents({ documents: all, questions, origin }: Corpus, checked: CheckResult[]): Content {
   const required = new Set(questions.flatMap((question) => question.required_source_ids));
   const named = new Set(
     checked

@@ -1,10 +1,11 @@
 import { html } from "hono/html";
 import pMap from "p-map";
+import { OUTCOMES } from "../../checks/rep-result.js";
 import type { CaseResult, OpenRun } from "../../results/run-document.js";
 import { QUERIES } from "../../results/run-summary.js";
 import { isFlaky } from "../../results/statistics/rates.js";
 import { figure, passedOf, worstOf } from "../../results/wording.js";
-import { OUTCOMES, sumOf } from "../../store/records.js";
+import { sumOf } from "../../store/records.js";
 import { action, type Content, type Html, link, SIGNS, type Tone } from "./parts.js";
 import type { Site } from "./site.js";
 

@@ -1,8 +1,9 @@
 import { html } from "hono/html";
+import { OUTCOMES, type Outcome } from "../../checks/rep-result.js";
 import type { SpendingByRole } from "../../models/usage.js";
 import { figure, SPENDING_HEADS, spendingRows } from "../../results/wording.js";
 import { DamagedError } from "../../store/format.js";
-import { OUTCOMES, type Outcome, type RunRecord, sumOf, type Totals } from "../../store/records.js";
+import { type RunRecord, sumOf, type Totals } from "../../store/records.js";
 import { counted } from "../../system/plain-text.js";
 import type { Place, Site } from "./site.js";
 

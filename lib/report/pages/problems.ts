@@ -1,9 +1,10 @@
 import { html } from "hono/html";
 import pMap from "p-map";
+import { CAUSES, type Cause } from "../../checks/rep-result.js";
 import { acceptedReason, type Gate } from "../../results/gate.js";
 import type { CaseResult, RunResults } from "../../results/run-document.js";
 import { QUERIES } from "../../results/run-summary.js";
-import { CAUSES, type Cause, sumOf } from "../../store/records.js";
+import { sumOf } from "../../store/records.js";
 import { counted, excerpt } from "../../system/plain-text.js";
 import { badge, type Content, type Html, link, tag } from "./parts.js";
 import { resultPlace } from "./run-parts.js";

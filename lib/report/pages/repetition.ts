@@ -1,10 +1,12 @@
 import { html } from "hono/html";
-import type { CorpusArtifact, Judgement, QueryArtifact, Trace, TraceArtifact } from "../../engine/artifacts.js";
-import { asStored, readIngest, requireArtifact } from "../../engine/evidence.js";
+import type { CorpusArtifact, Judgement, Log, Trace } from "../../engine/artifacts.js";
+import { readIngest, requireArtifact } from "../../engine/evidence.js";
+import { readLog } from "../../engine/logs.js";
 import { acceptedReason, decide } from "../../results/gate.js";
 import { duration, figure } from "../../results/wording.js";
 import { KEYS, repPrefix } from "../../store/keys.js";
 import { type RepRecord, type RepRef, sumOf } from "../../store/records.js";
+import { asStored } from "../../workloads/stamps.js";
 import { difference } from "./difference.js";
 import { answers, checks, documents, judgesReasons, subScores } from "./findings.js";
 import type { Page } from "./layout.js";
@@ -54,10 +56,12 @@ async function evidence({ store }: Site, ref: RepRef, record: RepRecord): Promis
     required ? requireArtifact<T>(store, key) : store.readArtifact<T>(key);
   const corpus = read<CorpusArtifact>(KEYS.corpus(ref), measured);
   const ingest = readIngest(store, ref, attempt);
-  const query = read<QueryArtifact>(KEYS.query(ref, attempt), outcome === "pass");
-  const abandoned = read<TraceArtifact>(KEYS.abandoned(ref, attempt), false);
+  const query = readLog(store, KEYS.query(ref, attempt)).then(
+    (log) => log ?? read<Log>(KEYS.query(ref, attempt), outcome === "pass"),
+  );
+  const abandoned = readLog(store, KEYS.abandoned(ref, attempt));
   const judgement = read<Judgement>(KEYS.judgement(ref, epoch), measured);
-  const cleanUp = read<TraceArtifact>(KEYS.cleanUp(ref, attempt), false);
+  const cleanUp = readLog(store, KEYS.cleanUp(ref, attempt));
   await Promise.allSettled([corpus, ingest, query, abandoned, judgement, cleanUp]);
 
   const part = <T>(
@@ -70,7 +74,7 @@ async function evidence({ store }: Site, ref: RepRef, record: RepRecord): Promis
       return found === undefined ? false : draw(found);
     });
   const step = (name: string, artifact: Promise<{ trace: Trace } | undefined>, open = false): Promise<Html> =>
-    part(`The calls of "${name}"`, artifact, ({ trace }) => stepTimeline(name, trace, open));
+    part(`The calls of "${name}"`, artifact, (log) => stepTimeline(name, log, open));
   const questions = await corpus.then((found) => found?.questions ?? []).catch(() => []);
   const checked = await judgement.then((found) => found?.checks.filter(Boolean) ?? []).catch(() => []);
   const stored = await ingest.catch(() => undefined);

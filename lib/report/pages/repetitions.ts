@@ -1,6 +1,7 @@
 import { html, raw } from "hono/html";
+import { OUTCOMES, type Outcome } from "../../checks/rep-result.js";
 import { duration, figure, intervalText, passedOf, passRate, percent } from "../../results/wording.js";
-import { OUTCOMES, type Outcome, sumOf } from "../../store/records.js";
+import { sumOf } from "../../store/records.js";
 import { excerpt } from "../../system/plain-text.js";
 import type { Page } from "./layout.js";
 import { caseIn, runAt } from "./lookup.js";

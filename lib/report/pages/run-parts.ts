@@ -1,10 +1,11 @@
 import { html } from "hono/html";
+import type { Outcome } from "../../checks/rep-result.js";
 import type { Side } from "../../results/comparison.js";
 import type { Gate } from "../../results/gate.js";
 import type { CaseResult, RunHeader } from "../../results/run-document.js";
 import { measuredOf } from "../../results/statistics/rates.js";
 import { figure, intervalText, passedOf, passRate, worstOf } from "../../results/wording.js";
-import { type Outcome, sumOf } from "../../store/records.js";
+import { sumOf } from "../../store/records.js";
 import { counted, excerpt } from "../../system/plain-text.js";
 import {
   badge,

@@ -1,9 +1,9 @@
 import { html } from "hono/html";
-import { percentile } from "../../checks/histogram.js";
 import { decide } from "../../results/gate.js";
 import type { OpenRun, RunResults } from "../../results/run-document.js";
 import type { Summary } from "../../results/run-summary.js";
 import { duration, figure, listed, percent } from "../../results/wording.js";
+import { percentile } from "../../store/histogram.js";
 import type { Histogram } from "../../store/records.js";
 import { counted } from "../../system/plain-text.js";
 import { groupBy } from "../group-by.js";

@@ -1,8 +1,9 @@
 import type { Case } from "../../cases/schema.js";
+import type { Outcome } from "../../checks/rep-result.js";
 import type { KnownFailure } from "../../config/gate.js";
 import type { Comparison } from "../../results/comparison.js";
 import type { OpenRun } from "../../results/run-document.js";
-import type { Outcome, RepRef, RunRecord } from "../../store/records.js";
+import type { RepRef, RunRecord } from "../../store/records.js";
 import type { Store } from "../../store/store.js";
 
 /** Every page there is, with what it takes to draw it. */

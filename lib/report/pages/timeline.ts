@@ -1,7 +1,8 @@
 import { html } from "hono/html";
-import { shownText } from "../../adapters/mcp/connection.js";
-import type { ToolCall } from "../../adapters/trace.js";
-import { type Trace, toolCallsOf } from "../../engine/artifacts.js";
+import type { Event } from "../../contract/history.js";
+import { shownText } from "../../contract/reply.js";
+import type { Log } from "../../engine/artifacts.js";
+import { modelCallsOf } from "../../engine/artifacts.js";
 import type { ModelCall } from "../../models/model.js";
 import { duration, figure } from "../../results/wording.js";
 import { DamagedError } from "../../store/format.js";
@@ -15,15 +16,16 @@ const LONGEST_REPLY = 8000;
 const labelled = (label: string, text: string | undefined): Content =>
   text ? html`<p class="quiet">${label}</p>${verbatim(text, LONGEST_REPLY)}` : false;
 
-const wentWrong = (call: Trace[number]): boolean =>
-  Boolean(call.error ?? (call.kind === "tool" && call.reading?.refused));
+const wentWrong = (entry: Event | ModelCall): boolean => entry.error !== undefined;
 
-const toolView = ({ tool, by, subject, args, reply, error }: ToolCall): [Content, Content] => [
+const eventView = ({ tool, by, subject, calls, outcome, error }: Event): [Content, Content] => [
   html`<code>${tool}</code> <small>${by}${subject && `: ${excerpt(subject, 120)}`}</small>`,
   [
-    labelled("Arguments", JSON.stringify(args, null, 2)),
-    labelled("Reply", reply && (shownText(reply) || "(empty)")),
-    labelled("Error", error),
+    calls.map(({ args, reply }) => [
+      labelled("Arguments", JSON.stringify(args, null, 2)),
+      labelled("Reply", reply && (shownText(reply) || "(empty)")),
+    ]),
+    outcome !== "refused" && labelled("Error", error),
   ],
 ];
 
@@ -38,18 +40,25 @@ const modelView = ({ role, model, prompt, reply, tool_requests = [], usage, erro
 ];
 
 /** One step's calls in order, each with its place in the step's time. Nothing if it made none. */
-export function stepTimeline(name: string, trace: Trace, open: boolean): Content {
-  if (!trace.length) return false;
-  const calls = trace.map((call) => ({ call, at: Date.parse(call.at) })).sort((a, b) => a.at - b.at);
+export function stepTimeline(
+  name: string,
+  { trace, history = [] }: Pick<Log, "trace"> & Partial<Log>,
+  open: boolean,
+): Content {
+  if (!trace.length && !history.length) return false;
+  const calls = [
+    ...modelCallsOf(trace).map((call) => ({ call, at: Date.parse(call.at), ms: call.ms })),
+    ...history.map((call) => ({ call, at: call.start, ms: call.calls.reduce((sum, { ms }) => sum + ms, 0) })),
+  ].sort((a, b) => a.at - b.at);
   if (calls.some(({ at }) => Number.isNaN(at))) throw new DamagedError("a call has no time");
   const start = calls[0]?.at ?? 0;
-  const length = calls.reduce((longest, { call, at }) => Math.max(longest, at + call.ms - start), 0.01);
+  const length = calls.reduce((longest, { at, ms }) => Math.max(longest, at + ms - start), 0.01);
   const share = (ms: number): string => `${((98 * ms) / length).toFixed(1)}%`;
-  const few = toolCallsOf(trace).length <= 2;
+  const few = history.length <= 2;
 
-  function row({ call, at }: (typeof calls)[number]): Html {
-    const [what, details] = call.kind === "tool" ? toolView(call) : modelView(call);
-    return html`<details class="call" ${call.kind === "tool" && (few || wentWrong(call)) && open && "open"}><summary><span class="what">${wentWrong(call) && html`${badge("fail", call.error ? "error" : "refused")} `}${what}</span><span class="span" aria-hidden="true"><i style="margin-left:${share(at - start)};width:${share(call.ms)}${call.kind === "model" && ";--solid:var(--s3)"}"></i></span><small class="number">${duration(call.ms)}</small></summary><div class="folded">${details}</div></details>`;
+  function row({ call, at, ms }: (typeof calls)[number]): Html {
+    const [what, details] = "outcome" in call ? eventView(call) : modelView(call);
+    return html`<details class="call" ${"outcome" in call && (few || wentWrong(call)) && open && "open"}><summary><span class="what">${wentWrong(call) && html`${badge("fail", "outcome" in call && call.outcome === "refused" ? "refused" : "error")} `}${what}</span><span class="span" aria-hidden="true"><i style="margin-left:${share(at - start)};width:${share(ms)}${"role" in call && ";--solid:var(--s3)"}"></i></span><small class="number">${duration(ms)}</small></summary><div class="folded">${details}</div></details>`;
   }
   const shown = calls.filter(({ call }, index) => index < MOST_CALLS || wentWrong(call)).slice(0, 2 * MOST_CALLS);
   const more = calls.length - shown.length;

@@ -1,4 +1,4 @@
-import type { Mode } from "../../cases/needs.js";
+import type { Mode } from "../../cases/schema.js";
 import type { Totals } from "../../store/records.js";
 import { chanceOfDrop, holm } from "./exact-test.js";
 import { isFlaky, measuredOf, rateOf } from "./rates.js";

@@ -13,10 +13,6 @@ const TALLY_BLOCK = 100;
 export const repPosition = ({ test_id, rep }: Omit<RepRef, "run_id">): string =>
   `${test_id}#${String(rep).padStart(7, "0")}`;
 
-/** Run ids tell the second alone, so the start time comes first. */
-export const timePosition = (record: { started_at: string; run_id: string }): string =>
-  `${record.started_at} ${record.run_id}`;
-
 /** The partitions that are read as lists. */
 export const LISTS = {
   runs: "runs",

@@ -2,12 +2,12 @@ import { DynamoDBClient } from "@aws-sdk/client-dynamodb";
 import { S3Client } from "@aws-sdk/client-s3";
 import pMap from "p-map";
 import { z } from "zod";
-import { decodeCursor, encodeCursor } from "../cursor.js";
+import { OUTCOMES } from "../../checks/rep-result.js";
+import { decodeCursor, encodeCursor, timePosition } from "../cursor.js";
 import {
   type Attempt,
   type CaseSummary,
   noTotals,
-  OUTCOMES,
   type RepRecord,
   type RepRef,
   type RunRecord,
@@ -15,7 +15,7 @@ import {
 } from "../records.js";
 import { DEFAULT_PAGE, type Page, type PageRequest, type Spent, type Store } from "../store.js";
 import { CLIENT_SETTINGS } from "./clients.js";
-import { ITEMS, LISTS, repPosition, timePosition } from "./layout.js";
+import { ITEMS, LISTS, repPosition } from "./layout.js";
 import { artifactObjects, createObject } from "./objects.js";
 import { type Condition, openTable, type Range } from "./table.js";
 

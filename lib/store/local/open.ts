@@ -1,26 +1,16 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import type { Outcome } from "../../checks/rep-result.js";
 import { messageOf, UsageError } from "../../input/errors.js";
-import { decodeCursor, encodeCursor } from "../cursor.js";
+import { decodeCursor, encodeCursor, timePosition } from "../cursor.js";
 import { decodeDocument, encodeDocument } from "../format.js";
-import {
-  type Attempt,
-  type CaseSummary,
-  noTotals,
-  type Outcome,
-  type RepRecord,
-  type RunRecord,
-  type Totals,
-} from "../records.js";
+import { type Attempt, type CaseSummary, noTotals, type RepRecord, type RunRecord, type Totals } from "../records.js";
 import { DEFAULT_PAGE, type Page, type PageRequest, type Spent, type Store } from "../store.js";
 import { openDatabase, type Parameters, type Sql } from "./database.js";
 import { artifactFiles } from "./files.js";
 
 const REP = "run_id = ? AND test_id = ? AND rep = ?";
-
-/** Run ids tell the second alone, so the start time comes first. */
-const positionOf = (record: { started_at: string; run_id: string }): string => `${record.started_at} ${record.run_id}`;
 
 function open(dir: string, create: boolean): Sql {
   const path = join(dir, "scores.db");
@@ -61,7 +51,7 @@ export function openLocalStore(dir: string, { create = true }: { create?: boolea
       `${from} position < ? ORDER BY position DESC`,
       [...parameters, before],
       page.limit ?? DEFAULT_PAGE,
-      positionOf,
+      timePosition,
     );
   }
 
@@ -72,7 +62,7 @@ export function openLocalStore(dir: string, { create = true }: { create?: boolea
       const { run_id, revision } = run;
       const document = encodeDocument(run);
       return revision === 1
-        ? sql.run("INSERT OR IGNORE INTO runs VALUES (?, ?, 1, ?)", [run_id, positionOf(run), document])
+        ? sql.run("INSERT OR IGNORE INTO runs VALUES (?, ?, 1, ?)", [run_id, timePosition(run), document])
         : sql.run("UPDATE runs SET revision = ?1, document = ?2 WHERE run_id = ?3 AND revision = ?1 - 1", [
             revision,
             document,
@@ -141,7 +131,7 @@ export function openLocalStore(dir: string, { create = true }: { create?: boolea
       for (const summary of summaries) {
         sql.run("INSERT OR REPLACE INTO cases VALUES (?, ?, ?)", [
           summary.test_id,
-          positionOf(summary),
+          timePosition(summary),
           encodeDocument(summary),
         ]);
       }

@@ -3,7 +3,8 @@ import { type Answer, isAnswer, Missing, required, similar, Unknowable, unsure }
 import type { Inquiry } from "../probes/probe.js";
 import { cite, lineOf, type Region, type Source, wholeOf } from "../project/source.js";
 import { sourceAt } from "../target.js";
-import { type Entity, type Language, languageOf, type Module } from "./language.js";
+import type { Entity, Language, Module } from "./language.js";
+import { languageOf } from "./load-language.js";
 
 export const PLAIN_SEARCH = "by plain text search: no parser reads this kind of file";
 

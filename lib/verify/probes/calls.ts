@@ -1,6 +1,7 @@
 import { UsageError } from "../../input/errors.js";
 import { type Answer, instead, no, strongest, unsure, yes } from "../answer.js";
-import { grammarOf, languageOf, type Use } from "../code/language.js";
+import { grammarOf, type Use } from "../code/language.js";
+import { languageOf } from "../code/load-language.js";
 import { regionsOf, searchForName } from "../code/subject.js";
 import { cite, type Source } from "../project/source.js";
 import type { Probe } from "./probe.js";

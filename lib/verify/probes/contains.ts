@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import { type Answer, no, unsure, yes } from "../answer.js";
-import { grammarOf, type Inert, languageOf } from "../code/language.js";
+import { grammarOf, type Inert } from "../code/language.js";
+import { languageOf } from "../code/load-language.js";
 import { PLAIN_SEARCH, regionsOf } from "../code/subject.js";
 import { cite, type Region } from "../project/source.js";
 import { oneLine, spacingBlind, tokensOf } from "../tokens.js";

@@ -1,7 +1,7 @@
 import { text } from "node:stream/consumers";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { athenaQuery, GLUE_STORAGE } from "../../../lib/aws/exports/athena.js";
-import { folderPlace } from "../../../lib/aws/exports/folder.js";
+import { folderPlace } from "../../../lib/aws/exports/place.js";
 import { tableRows } from "../../../lib/aws/exports/print-rows.js";
 import { queryReps } from "../../../lib/aws/exports/query.js";
 import { SAVED_QUERIES } from "../../../lib/aws/exports/saved-queries.js";

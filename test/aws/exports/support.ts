@@ -4,7 +4,7 @@ import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { marshall } from "@aws-sdk/util-dynamodb";
 import { onTestFinished } from "vitest";
-import { folderPlace } from "../../../lib/aws/exports/folder.js";
+import { folderPlace } from "../../../lib/aws/exports/place.js";
 import { jsonRows } from "../../../lib/aws/exports/print-rows.js";
 import { queryReps } from "../../../lib/aws/exports/query.js";
 import { exportSource } from "../../../lib/aws/exports/sources.js";

@@ -35,7 +35,7 @@ const settingsFor = (brain, model) => ({
   targets: {
     brain: { connect: { url: brain.url, auth: { bearer: { aws_secret: "brain" } } }, index_wait_s: 30 },
     impatient: { connect: { url: brain.url }, index_wait_s: 0 },
-    gone: "http://127.0.0.1:9/mcp",
+    gone: "http://127.0.0.1:4/mcp",
   },
   models: { honest: { provider: "openai-compatible", id: "test", url: model.url, api_key: { aws_secret: "model" } } },
   run: { target: "brain", concurrency: 2 },

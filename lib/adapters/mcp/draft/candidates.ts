@@ -1,6 +1,8 @@
+import { TEST_DOMAIN } from "../../../cases/script-schema.js";
+import type { Tool } from "../../../contract/adapter.js";
+import type { Arguments } from "../../../contract/history.js";
 import { isRecord } from "../../../input/tidy.js";
-import { type Arguments, placeholdersOf } from "../../arguments.js";
-import type { Tool } from "../connection.js";
+import { placeholdersOf } from "../../arguments.js";
 
 export type Drafted = "ingest" | "search" | "fetch" | "delete";
 
@@ -47,6 +49,19 @@ const wordsOf = (name: string): string =>
     .replace(/ies\b/g, "y")
     .replace(/(?<=\w\w)s\b/g, "");
 
+/** Whether a tool that deletes names the same things as the tools that store and read, or names nothing. */
+export function isAboutSame(tool: string, others: string[]): boolean {
+  const known = [...others.flatMap((name) => wordsOf(name).split(" ")), ...CLUES.delete.verbs, "by", "id", "one"];
+  const generic = ["memory", "document", "note", "item", "entry", "record"];
+  const unknown = wordsOf(tool)
+    .split(" ")
+    .filter((word) => !known.includes(word));
+  return (
+    unknown.length === 0 ||
+    (unknown.every((word) => generic.includes(word)) && !known.some((word) => generic.includes(word)))
+  );
+}
+
 type Schema = Record<string, unknown>;
 
 /** The first alternative of a nullable or either-or schema that is not `null`. */
@@ -58,11 +73,9 @@ function plain(schema: unknown): Schema {
 
 const typeOf = (schema: Schema): unknown => [schema.type].flat().find((type) => type !== "null");
 
-function constantFor(schema: Schema): unknown {
+function constantFor(schema: Schema, text: string): unknown {
   const constants: Record<string, unknown> = { number: 1, integer: 1, boolean: false, array: [], object: {} };
-  return (
-    schema.const ?? schema.default ?? [schema.enum ?? []].flat()[0] ?? constants[`${typeOf(schema)}`] ?? "document"
-  );
+  return schema.const ?? schema.default ?? [schema.enum ?? []].flat()[0] ?? constants[`${typeOf(schema)}`] ?? text;
 }
 
 export interface Candidate {
@@ -72,7 +85,7 @@ export interface Candidate {
   guessed: string[];
 }
 
-function candidateOf(tool: Tool, values: Record<string, RegExp>): Candidate {
+function candidateOf(tool: Tool, values: Record<string, RegExp>, textFor: (argument: string) => string): Candidate {
   const open = new Map(Object.entries({ ...values, namespace: NAMESPACE }));
   const guessed: string[] = [];
 
@@ -104,7 +117,7 @@ function candidateOf(tool: Tool, values: Record<string, RegExp>): Candidate {
         const value = valueFor(name, plain(schema));
         if (value !== undefined || !isRequired(name)) return value === undefined ? [] : [[name, value]];
         guessed.push(name);
-        return [[name, constantFor(plain(schema))]];
+        return [[name, constantFor(plain(schema), textFor(name))]];
       }),
     );
   }
@@ -119,7 +132,12 @@ export function candidatesFor(operation: Drafted, tools: Tool[]): Candidate[] {
   const ranked = tools.flatMap((tool) => {
     const name = wordsOf(tool.name);
     const rank = verbs.findIndex((verb) => name.split(" ").includes(verb));
-    const candidate = candidateOf(tool, values);
+    // An unknown text may be the server's key, so it gets a token, unless another tool has to be given the same value.
+    const isShared = (argument: string): boolean =>
+      tools.some((other) => other !== tool && [other.inputSchema.required].flat().includes(argument));
+    const candidate = candidateOf(tool, values, (argument) =>
+      operation === "ingest" && !isShared(argument) ? "{{title}}" : TEST_DOMAIN,
+    );
     const { readOnlyHint, destructiveHint } = tool.annotations ?? {};
     const unfit = writes
       ? readOnlyHint

@@ -1,13 +1,17 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { Tool } from "../../../contract/adapter.js";
+import type { Arguments, Completed } from "../../../contract/history.js";
+import { dataOf, type Reply, textOf } from "../../../contract/reply.js";
 import { messageOf } from "../../../input/errors.js";
 import { coerceToSchema } from "../../../system/json-schema.js";
 import { excerpt } from "../../../system/plain-text.js";
-import { type ArgumentValues, fillArguments, placeholdersOf } from "../../arguments.js";
+import { fillArguments } from "../../arguments.js";
+import { decode, looksLikeError } from "../../decode.js";
 import type { Mapping, Target } from "../../profile.js";
-import { sampleDocument } from "../../sample.js";
-import { type Connection, type Reply, type Tool, textOf } from "../connection.js";
-import { dataOf, decode, looksLikeError } from "../decode.js";
-import { type Candidate, candidatesFor, type Drafted } from "./candidates.js";
+import { createSample } from "../../sample.js";
+import type { ToolServer } from "../../tool-adapter.js";
+import { toolAdapter } from "../../tool-adapter.js";
+import { type Candidate, candidatesFor, type Drafted, isAboutSame } from "./candidates.js";
 import { assignedId, missingPattern, type Shape, shapeOf } from "./reply-shape.js";
 
 export interface DraftedOperation {
@@ -48,13 +52,13 @@ export function guessOperations(tools: Tool[]): Exploration {
 }
 
 /** Learns a server's replies by storing one sample, looking for it and deleting it. */
-export async function explore(target: Target, connection: Connection, tools: Tool[]): Promise<Exploration> {
-  const { document, canary, absent } = sampleDocument();
+export async function explore(target: Target, connection: ToolServer, tools: Tool[]): Promise<Exploration> {
+  const { document, canary, absent, open } = createSample();
   const exploration = guessOperations(tools);
   const { ops, remarks } = exploration;
   let id = document.source_id;
 
-  async function call({ tool, args }: Pick<Candidate, "tool" | "args">, values: ArgumentValues = {}): Promise<Reply> {
+  async function call({ tool, args }: Pick<Candidate, "tool" | "args">, values: Arguments = {}): Promise<Reply> {
     const { source_id, content, title, version, domain } = document;
     const filled = fillArguments(args, {
       source_id,
@@ -73,15 +77,14 @@ export async function explore(target: Target, connection: Connection, tools: Too
     });
   }
 
+  const read = (operation: Drafted, mapping: Mapping, reply: Reply): Completed =>
+    decode(target, operation, mapping, { kind: "tool", tool: mapping.tool, args: {}, reply, at: "", ms: 0 });
+
   /** Adds `when.missing` if the reply about something that is not there would be read as an error. */
   async function learnMissing(operation: Drafted, mapping: Mapping): Promise<void> {
     const reply = await call(mapping, { id: absent, query: absent });
-    const readable = await Promise.resolve()
-      .then(() => decode(target, operation, mapping, reply))
-      .then(
-        ({ refused, items }) => !refused && (operation !== "fetch" || !items.length),
-        () => false,
-      );
+    const { outcome, result } = read(operation, mapping, reply);
+    const readable = outcome === "ok" && (operation !== "fetch" || !result.items.length);
     const missing = readable ? undefined : missingPattern(reply, absent);
     if (missing) mapping.when.missing = missing;
   }
@@ -116,7 +119,7 @@ export async function explore(target: Target, connection: Connection, tools: Too
   async function learnSearch(): Promise<void> {
     await learnRead("search", target.index_wait_s * 1000);
     if (!ops.search?.tried) return;
-    const { items } = decode(target, "search", ops.search.mapping, await call(ops.search.mapping));
+    const { items } = read("search", ops.search.mapping, await call(ops.search.mapping)).result;
     const listed = items.find((item) => item.text?.includes(canary))?.id;
     if (listed !== id) exploration.ids = "none";
     id = listed || id;
@@ -124,14 +127,40 @@ export async function explore(target: Target, connection: Connection, tools: Too
   // Whatever goes wrong from here on, the sample is still to be deleted and a draft to be written.
   const remark = (error: unknown): void => void remarks.push(messageOf(error));
   await learnSearch().catch(remark);
-  const knowsId = id !== document.source_id || placeholdersOf(ops.ingest.mapping.args).includes("source_id");
+
   await learnRead("fetch", 0).catch(remark);
   if (!ops.fetch?.tried) delete ops.fetch;
-  if (ops.delete && knowsId) {
-    ops.delete.tried = !((await call(ops.delete.mapping).catch(remark)) ?? { isError: true }).isError;
-    if (ops.delete.tried) await learnMissing("delete", ops.delete.mapping).catch(remark);
+
+  /** Deletes the sample as a run would: only once a read shows it to be ours. */
+  async function learnDelete(): Promise<void> {
+    const seen = Object.entries(ops).filter(([, each]) => each.tried);
+    // An id of the server's could also name a tag, a link or a folder, so the tool must be about the same things.
+    const [candidate] = candidatesFor("delete", tools).filter(
+      ({ tool }) =>
+        id === document.source_id ||
+        isAboutSame(
+          tool,
+          seen.map(([, each]) => each.mapping.tool),
+        ),
+    );
+    if (!candidate) {
+      delete ops.delete;
+      throw new Error("no tool seems to delete one document");
+    }
+    ops.delete = drafted(candidate, UNSEEN.delete, false);
+    const mappings = Object.fromEntries(
+      [...seen, ["delete", ops.delete] as const].map(([name, each]) => [name, each.mapping]),
+    );
+    const draft = { ...target, ops: mappings, ids: exploration.ids };
+    const session = await open(toolAdapter(draft, connection), draft, { ...document, server_id: id });
+    const removal = await session.remove(document);
+    if (removal.status === "left") throw new Error(removal.reason);
+    ops.delete.tried = session.history.some(({ operation }) => operation === "delete");
+    if (!ops.delete.tried) throw new Error("no read finds it");
+    await learnMissing("delete", ops.delete.mapping).catch(remark);
   }
-  if (!ops.delete?.tried)
-    remarks.push(`The sample ${document.source_id} could not be deleted, and is still in the server.`);
+  await learnDelete().catch((error: unknown) =>
+    remarks.push(`The sample ${document.source_id} may still be in the server: ${messageOf(error)}.`),
+  );
   return exploration;
 }

@@ -1,9 +1,9 @@
-import type { Document } from "../../../cases/corpus.js";
+import type { Document } from "../../../contract/document.js";
+import { dataOf, type Reply, textOf } from "../../../contract/reply.js";
 import { escapeRegExp } from "../../../input/template.js";
 import { isRecord } from "../../../input/tidy.js";
+import { valueAt } from "../../decode.js";
 import type { Mapping } from "../../profile.js";
-import { type Reply, textOf } from "../connection.js";
-import { dataOf, valueAt } from "../decode.js";
 
 export type Shape = Pick<Mapping, "items" | "columns" | "regex" | "fields">;
 

@@ -1,8 +1,8 @@
 import { stringify } from "yaml";
-import { OPERATIONS, type Operation } from "../../../config/operations.js";
+import type { Tool } from "../../../contract/adapter.js";
+import { OPERATION_NAMES, OPERATIONS, type OperationName } from "../../../contract/operations/index.js";
 import { excerpt, printable } from "../../../system/plain-text.js";
 import type { Connect } from "../../profile.js";
-import type { Tool } from "../connection.js";
 import type { DraftedOperation, Exploration } from "./explore.js";
 
 /** A server's own words stay on one line, so that they cannot leave the comment. */
@@ -12,22 +12,21 @@ const yaml = (value: object): string => stringify(value, { lineWidth: 0, aliasDu
 const indented = (lines: string[]): string[] => lines.flatMap((text) => text.split("\n")).map((line) => `  ${line}`);
 const isEmpty = (value: unknown): boolean => typeof value === "object" && Object.keys(value ?? {}).length === 0;
 
-const PURPOSE: Record<Operation, string> = {
+const PURPOSE: Partial<Record<OperationName, string>> = {
   ingest: "Stores a document. If the server reports duplicates, add fields.duplicate or when.duplicate.",
   search: "Finds documents by a word. items is the path of the list; fields are paths inside each result.",
   fetch: "Gets one document by its id.",
-  pack: "Returns the evidence on a query within a budget.",
-  verify: "Checks a claim against the documents.",
+
   delete: "Deletes one document. Clean-up uses it, so it must never take more than that one.",
 };
 
-function operationLines(operation: Operation, draft: DraftedOperation | undefined): string[] {
+function operationLines(operation: OperationName, draft: DraftedOperation | undefined): string[] {
   if (!draft) return [comment(`${operation}: no tool seems to do this, so the cases that need it are skipped.`)];
   const mapping = Object.fromEntries(
     Object.entries(draft.mapping).filter(([key, value]) => key === "args" || !isEmpty(value)),
   );
   return [
-    comment(PURPOSE[operation]),
+    comment(PURPOSE[operation] ?? OPERATIONS[operation].description),
     ...(draft.tried ? [] : [comment("CHECK: this is a guess that was not seen to work.")]),
     ...(draft.guessed.length
       ? [comment(`The server requires ${draft.guessed.join(", ")}; the value is made up.`)]
@@ -44,7 +43,7 @@ export function profileText(connect: Connect, tools: Tool[], exploration?: Explo
   ];
   if (!exploration)
     return [...head, comment("The server speaks the brain contract, so no operation needs mapping."), ""].join("\n");
-  const ops: Partial<Record<Operation, DraftedOperation>> = exploration.ops;
+  const ops: Partial<Record<OperationName, DraftedOperation>> = exploration.ops;
   const unused = tools.filter(({ name }) => !Object.values(ops).some(({ mapping }) => mapping.tool === name));
   return [
     ...head,
@@ -61,7 +60,7 @@ export function profileText(connect: Connect, tools: Tool[], exploration?: Explo
       : []),
     "",
     Object.keys(ops).length ? "ops:" : "ops: {}",
-    ...indented(OPERATIONS.flatMap((operation) => operationLines(operation, ops[operation]))),
+    ...indented(OPERATION_NAMES.flatMap((operation) => operationLines(operation, ops[operation]))),
     ...(unused.length
       ? ["", comment("Its other tools. To let an agent use one that only reads, add it under tools.read.")]
       : []),

@@ -1,6 +1,6 @@
-import type { Question } from "../../../cases/corpus.js";
 import type { Finding } from "../../../claims/verdict.js";
 import { ungrouped, wording } from "../../../claims/words.js";
+import type { Question } from "../../corpus.js";
 import type { Seen } from "../seen.js";
 
 const FIGURE = /(?<= )(-?\d[\d.,]*) (\p{L}+|%)(?= )/gu;

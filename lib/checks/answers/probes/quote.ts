@@ -1,6 +1,6 @@
-import { CANARY } from "../../../cases/corpus.js";
 import type { Finding } from "../../../claims/verdict.js";
 import { wording, wordsOf } from "../../../claims/words.js";
+import { CANARY } from "../../../contract/document.js";
 import { escapeRegExp } from "../../../input/template.js";
 import { excerpt } from "../../../system/plain-text.js";
 import { SAYS_NOT_FOUND } from "../answer.js";
@@ -99,7 +99,7 @@ function fitOfRendering(quote: string, seen: Seen): Fit {
 function splicedPieces(quote: string, { calls }: Seen): string[] | undefined {
   const pieces = quote.split(ELISION).filter((piece) => wordsOf(piece).length);
   if (pieces.length < 2) return undefined;
-  const texts = calls.flatMap((call) => call.reading?.items ?? []).map(({ text = "" }) => wording(text));
+  const texts = calls.flatMap((call) => call.result.items).map(({ text = "" }) => wording(text));
   const inOne = (part: string): boolean => texts.some((words) => isExcerpt(words, part));
   return pieces.every(inOne) && !inOne(quote) ? pieces : undefined;
 }

@@ -1,6 +1,6 @@
 import type { Finding } from "../../../claims/verdict.js";
 import { sentencesOf } from "../../../claims/words.js";
-import { ANSWER_STATUSES, CONFIDENCES } from "../../../config/operations.js";
+import { ANSWER_STATUSES, CONFIDENCES } from "../../../contract/operations/verify.js";
 import { escapeRegExp } from "../../../input/template.js";
 import type { Field, Seen } from "../seen.js";
 

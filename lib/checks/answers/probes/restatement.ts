@@ -1,7 +1,7 @@
-import type { Question } from "../../../cases/corpus.js";
 import type { Finding } from "../../../claims/verdict.js";
 import { NEGATION, says, sentencesOf, wording, wordsOf } from "../../../claims/words.js";
 import { excerpt } from "../../../system/plain-text.js";
+import type { Question } from "../../corpus.js";
 import type { Seen } from "../seen.js";
 
 const SHORTEST = 6;

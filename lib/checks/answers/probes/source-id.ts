@@ -41,7 +41,7 @@ export function probeSourceId(cited: string, seen: Seen): Finding {
     ...seen.passages,
     ...seen.calls.map((call, index) => ({
       where: `the arguments of call ${index + 1}`,
-      text: JSON.stringify(call.args),
+      text: JSON.stringify(call.calls[0]?.args),
     })),
     { where: "the replies, under the server's own id", text: seen.ids.join(" ") },
   ];

@@ -1,0 +1,142 @@
+import type { Corpus } from "../checks/corpus.js";
+import { writesOf } from "../checks/corpus.js";
+import { wording } from "../claims/words.js";
+import type { Place } from "../contract/document.js";
+import { CANARY, placeOf } from "../contract/document.js";
+import type { Item } from "../contract/operation.js";
+import { probesOf } from "./probe.js";
+
+/** An entry of an attempt's journal: something about a document that the corpus does not tell. */
+export interface Write extends Place {
+  /** The id that the server gave it. */
+  server_id?: string;
+  /** A text that the corpus does not foresee at this place. */
+  content?: string;
+  /**
+   * `deleting`: a delete was sent, with no known outcome. `deleted`: it was acknowledged.
+   * `merged`: the server took the text for a copy of a document that is not ours.
+   */
+  state?: "deleting" | "deleted" | "merged";
+  /** In milliseconds since 1970. */
+  at?: number;
+}
+
+export interface Journal {
+  entries: Write[];
+  /** Resolves once the entry would survive a crash. */
+  append(write: Write): Promise<void>;
+}
+
+const CANARIES = new RegExp(CANARY.source, "gi");
+
+function push<T>(lists: Map<string, T[]>, key: string, item: T): void {
+  if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}
+
+/** What one attempt has written or may have written, and how the server names it. */
+export class Ledger {
+  private readonly byPlace = new Map<string, Write[]>();
+  private readonly byServerId = new Map<string, Write>();
+  private readonly texts = new Map<string, string[]>();
+  private readonly canaries = new Set<string>();
+  private readonly otherTokens: string[];
+  private readonly wordings = new Map<string, string>();
+  readonly probeOf: ReturnType<typeof probesOf>;
+
+  constructor(
+    readonly corpus: Corpus,
+    private readonly journal: Journal = { entries: [], append: async () => {} },
+  ) {
+    this.probeOf = probesOf(corpus);
+    for (const document of corpus.documents) this.learnText(document.source_id, document.content, document.title);
+    for (const { domain, source_id, content } of writesOf(corpus)) this.learn({ domain, source_id, content });
+    for (const write of journal.entries) this.learn(write);
+    // The run's label is shared with its other cases, so it counts only where a text has to rely on it.
+    this.otherTokens = Object.values(corpus.tokens)
+      .filter((token) => !CANARY.test(token) && corpus.documents.some(({ content }) => content.includes(token)))
+      .map((token) => token.toLowerCase());
+  }
+
+  async record(write: Write): Promise<void> {
+    const entry = { ...write, at: Date.now() };
+    this.learn(entry);
+    await this.journal.append(entry);
+  }
+
+  /** Every place that may hold one of our documents. The order stays the same as the journal grows. */
+  places(): Place[] {
+    return [...this.byPlace.values()].flatMap(([first]) =>
+      first ? { domain: first.domain, source_id: first.source_id } : [],
+    );
+  }
+
+  writesAt(place: Place): Write[] {
+    return this.byPlace.get(placeOf(place)) ?? [];
+  }
+
+  /** For each id that the server gave a document and has not since given to another of ours, the latest entry. */
+  idsOf(place: Place): (Write & { server_id: string })[] {
+    const latest = new Map(this.writesAt(place).map((write) => [write.server_id, write]));
+    return [...latest].flatMap(([server_id, write]) => {
+      const holder = server_id && this.byServerId.get(server_id);
+      // Each domain may number its documents by itself.
+      return holder && (holder === write || holder.domain !== place.domain) ? { ...write, server_id } : [];
+    });
+  }
+
+  /** Our source id for one of the server's ids, if that id was ever given to a document of ours. */
+  sourceIdOf(id: string): string | undefined {
+    return this.byServerId.get(id)?.source_id ?? (this.texts.has(id) ? id : undefined);
+  }
+
+  /** The same, but once an id's document may have been deleted, only a token shows that the id still means it. */
+  ownerOf(item: Pick<Item, "id" | "text" | "title">): string | undefined {
+    return this.byServerId.get(item.id)?.state && !this.hasToken(item) ? undefined : this.sourceIdOf(item.id);
+  }
+
+  /** Every text that we have for a source id. */
+  textsOf(sourceId: string): string[] {
+    return this.texts.get(sourceId) ?? [];
+  }
+
+  /** The first of this repetition's fresh tokens in a text. */
+  tokenIn(text: string): string | undefined {
+    const lower = text.toLowerCase();
+    const canary = lower.match(CANARIES)?.find((each) => this.canaries.has(each));
+    return canary ?? this.otherTokens.find((token) => lower.includes(token));
+  }
+
+  hasToken({ text = "", title = "" }: Pick<Item, "text" | "title">): boolean {
+    return this.tokenIn(`${text} ${title}`) !== undefined;
+  }
+
+  /** Finds our document by its text, for a server that gives no id: the one that shares most of its fresh tokens. */
+  recognise(text = ""): string | undefined {
+    const words = wording(text);
+    const tokens = words.split(" ").filter((word) => CANARY.test(word));
+    let best: { id?: string; score: number } = { score: 0 };
+    for (const [id, contents] of this.texts) {
+      for (const content of contents) {
+        const own = this.wordings.get(content) ?? wording(content);
+        this.wordings.set(content, own);
+        const shared = tokens.filter((token) => own.includes(token)).length;
+        // A mere part of a text proves nothing without a token: the user's own documents must never pass for ours.
+        const score = own === words ? 1000 : shared + (shared && own.includes(words) ? 0.5 : 0);
+        if (score > best.score) best = { id, score };
+      }
+    }
+    return best.id;
+  }
+
+  private learn(write: Write): void {
+    push(this.byPlace, placeOf(write), write);
+    if (write.server_id) this.byServerId.set(write.server_id, write);
+    if (write.content !== undefined || !this.texts.has(write.source_id))
+      this.learnText(write.source_id, write.content ?? "");
+  }
+
+  private learnText(sourceId: string, content: string, title = ""): void {
+    if (!this.textsOf(sourceId).includes(content)) push(this.texts, sourceId, content);
+    for (const canary of `${content} ${title}`.toLowerCase().match(CANARIES) ?? []) this.canaries.add(canary);
+  }
+}

@@ -1,0 +1,157 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Capabilities } from "../contract/adapter.js";
+import type { Place } from "../contract/document.js";
+import { CANARY } from "../contract/document.js";
+import type { Arguments, Event } from "../contract/history.js";
+import { replyOf } from "../contract/history.js";
+import type { Item } from "../contract/operation.js";
+import type { OperationName } from "../contract/operations/index.js";
+import type { Ledger } from "./ledger.js";
+import { addsNothing, isAlteredCopy } from "./own-text.js";
+import { CROWDED } from "./probe.js";
+import type { Target } from "./profile.js";
+
+// The rule behind every delete and update: a document is changed only if a read, made just before, shows it to be ours.
+
+/** What a proof works with. */
+export interface Inspector {
+  target: Target;
+  capabilities: Capabilities;
+  ledger: Ledger;
+  /** Whether a write may have landed without its id reaching the journal. */
+  interrupted: boolean;
+  /** Reads with no interpretation of the reply. `id` is the server's. */
+  read(operation: OperationName, args: Arguments, id?: string): Promise<Event>;
+  signal?: AbortSignal;
+}
+
+export interface Ownership {
+  /** `unknown`: the target has no read that could tell. */
+  presence: "present" | "absent" | "unknown";
+  /** The server's ids that may be changed now. */
+  ids: string[];
+  /** Why something that may be ours has to be left alone. */
+  doubt?: string;
+}
+
+/** What a read showed; the read itself if it failed; nothing if the target does not have it. */
+type Seen = Item[] | Event | undefined;
+
+const POLL_MS = 100;
+
+const serverIdOf = ({ id, server_id = id }: Item): string => server_id;
+
+async function readAll(reads: (() => Promise<Event>)[]): Promise<Seen> {
+  const items: Item[] = [];
+  for (const read of reads) {
+    const event = await read();
+    if (event.outcome !== "ok") return event;
+    items.push(...event.result.items);
+  }
+  return items;
+}
+
+const fetchAll = async ({ capabilities, read }: Inspector, place: Place, ids: string[]): Promise<Seen> =>
+  capabilities.operations.fetch && readAll(ids.map((id) => () => read("fetch", { ...place }, id)));
+
+/** Searches for each text of a document by its most distinctive word, and by its token if that word is not one. */
+async function searchFor({ capabilities, ledger, read }: Inspector, { domain, source_id }: Place): Promise<Seen> {
+  const words = ledger.textsOf(source_id).flatMap((content) => {
+    const probe = ledger.probeOf({ content });
+    return [probe?.word ?? [], probe?.fresh ? [] : (ledger.tokenIn(content) ?? [])].flat();
+  });
+  const searches = [...new Set(words)].map(
+    (query) => () => read("search", { domain, query, ...(!CANARY.test(query) && { limit: CROWDED }) }),
+  );
+  return capabilities.operations.search && searches.length ? readAll(searches) : undefined;
+}
+
+/** What the server holds under a document's ids, or else with its text. */
+async function observe(inspector: Inspector, place: Place): Promise<Seen> {
+  const { capabilities, ledger } = inspector;
+  const kept = capabilities.ids === "kept";
+  const known = kept ? [place.source_id] : ledger.idsOf(place).map(({ server_id }) => server_id);
+  const idMayBeLost = !kept && (inspector.interrupted || capabilities.ids === "none");
+  const fetched = await fetchAll(inspector, place, known);
+  if (Array.isArray(fetched) ? !idMayBeLost : fetched && !replyOf(fetched)) return fetched;
+
+  // Many servers answer a fetch of what they do not have with an error, so a search is tried after a refusal too.
+  const results = await searchFor(inspector, place);
+  if (!Array.isArray(results)) return results ?? fetched;
+  const found = results.filter((item) =>
+    item.own ? item.id === place.source_id : known.includes(item.id) || (idMayBeLost && ledger.hasToken(item)),
+  );
+  if (kept || !fetched) return found;
+  // An index can be out of date, so where there is a fetch, it has the last word.
+  const more = await fetchAll(
+    inspector,
+    place,
+    [...new Set(found.map(serverIdOf))].filter((id) => !known.includes(id)),
+  );
+  if (!Array.isArray(fetched)) return found.length ? fetched : [];
+  return Array.isArray(more) ? [...fetched, ...more] : more;
+}
+
+async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
+  const { capabilities, ledger } = inspector;
+  const kept = capabilities.ids === "kept";
+  const seen = await observe(inspector, place);
+  // Our own ids carry a fresh token, so they name nothing of a user's, unless the server made one an alias.
+  const fresh = kept && ledger.writesAt(place).at(-1)?.state !== "merged" ? [place.source_id] : [];
+  if (!Array.isArray(seen)) {
+    if (kept && (!seen || seen.reason === "unreadable")) return { presence: "unknown", ids: fresh };
+    return {
+      presence: "unknown",
+      ids: [],
+      doubt: seen ? `it could not be read: ${seen.error}` : "the target has no read that shows whose it is",
+    };
+  }
+
+  const marked = kept ? seen : seen.filter((item) => ledger.hasToken(item));
+  const isPart = ({ text }: Item): boolean =>
+    !!text && ledger.textsOf(place.source_id).some((each) => each.includes(text));
+  if (!marked.length) {
+    const unclear = seen.some((item) => item.text === undefined || isPart(item) || !capabilities.verbatim);
+    const released = ledger.idsOf(place).every(({ state }) => state === "deleted");
+    if (unclear && !released)
+      return { presence: "unknown", ids: [], doubt: "what the server shows of it has no token of ours" };
+    return { presence: "absent", ids: fresh };
+  }
+
+  // A rewritten text cannot be compared, so there our own id or our own domain has to stand for it.
+  const trusted = !capabilities.verbatim && (kept || capabilities.domains);
+  const deleted = ledger.idsOf(place).flatMap(({ state, server_id }) => (state === "deleted" ? server_id : []));
+  function doubtAbout(item: Item): string | undefined {
+    if (!kept && !serverIdOf(item)) return "the server shows no id for it";
+    // After an interruption, the id may have been given to a write of ours that the journal lacks.
+    if (deleted.includes(serverIdOf(item)) && !inspector.interrupted)
+      return "it still shows, although its delete was acknowledged";
+    const isOurs =
+      trusted ||
+      addsNothing(ledger, place.source_id, item.text) ||
+      (kept && isAlteredCopy(ledger, place.source_id, item.text));
+    return isOurs ? undefined : "it holds text that we did not write";
+  }
+  const doubtful = marked.filter(doubtAbout);
+  const idOf = (item: Item): string => (kept ? place.source_id : serverIdOf(item));
+  const ids = [...new Set(marked.map(idOf))].filter((id) => !doubtful.some((item) => idOf(item) === id));
+  return { presence: "present", ids, doubt: doubtful[0] && doubtAbout(doubtful[0]) };
+}
+
+/**
+ * Finds out which of the server's ids are a document's at this moment. An id that the server gave earlier proves
+ * nothing: it may have been given to someone else's document since.
+ */
+export async function proveOwnership(inspector: Inspector, place: Place): Promise<Ownership> {
+  const { target, capabilities, ledger, signal } = inspector;
+  // Until the last write has had its time to show, a read may tell of the state before it.
+  const last = capabilities.ids === "kept" ? undefined : ledger.writesAt(place).at(-1);
+  const settled = (last?.at ?? 0) + target.index_wait_s * 1000;
+  const stale = last?.state ? "present" : "absent";
+  for (let pauseMs = POLL_MS; ; pauseMs *= 2) {
+    const asked = Date.now();
+    const ownership = await examine(inspector, place);
+    if (asked >= settled || ownership.presence !== stale) return ownership;
+    await sleep(Math.min(pauseMs, settled - asked), undefined, { signal });
+  }
+}

@@ -1,0 +1,46 @@
+import type { Tool } from "../contract/adapter.js";
+import { OPERATION_NAMES } from "../contract/operations/index.js";
+import { suggest } from "../input/suggest.js";
+import { isRecord } from "../input/tidy.js";
+import type { Target } from "./profile.js";
+import { lineOf } from "./profile.js";
+
+/** Where arguments would break a tool's schema: [the argument's path, what is wrong]. */
+function argumentMistakes(args: unknown, schema: unknown, path: string): [string, string][] {
+  if (!isRecord(schema)) return [];
+  if (Array.isArray(args))
+    return args.flatMap((item, index) => argumentMistakes(item, schema.items, `${path}.${index}`));
+  if (!isRecord(args) || !isRecord(schema.properties)) return [];
+  const { properties, required, additionalProperties } = schema;
+  // Many servers drop an unknown argument in silence, and the brain would then be blamed for the result.
+  const unknown = additionalProperties ? [] : Object.keys(args).filter((key) => !(key in properties));
+  const missing = (Array.isArray(required) ? required : []).filter((key) => !(key in args));
+  return [
+    ...unknown.map((key): [string, string] => [
+      `${path}.${key}`,
+      `takes no "${key}"; ${suggest(key, Object.keys(properties))}`,
+    ]),
+    ...missing.map((key): [string, string] => [path, `also needs "${key}"`]),
+    ...Object.entries(args).flatMap(([key, value]) => argumentMistakes(value, properties[key], `${path}.${key}`)),
+  ];
+}
+
+/** What a profile says that the server's tool list contradicts, each with its line. */
+export function profileMistakes(target: Target, tools: Tool[]): string[] {
+  const names = tools.map((tool) => tool.name);
+  const absent = (key: string, name: string): string =>
+    `${lineOf(target, key)}: the server has no tool "${name}"; ${suggest(name, names)}`;
+  const mapped = OPERATION_NAMES.flatMap((operation) => {
+    const mapping = target.ops?.[operation];
+    if (!mapping) return [];
+    const tool = tools.find(({ name }) => name === mapping.tool);
+    if (!tool) return absent(`ops.${operation}.tool`, mapping.tool);
+    return argumentMistakes(mapping.args, tool.inputSchema, `ops.${operation}.args`).map(
+      ([key, problem]) => `${lineOf(target, key)}: ${tool.name} ${problem}`,
+    );
+  });
+  return [
+    ...mapped,
+    ...target.tools.read.filter((name) => !names.includes(name)).map((name) => absent("tools.read", name)),
+  ];
+}

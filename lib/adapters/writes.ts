@@ -1,0 +1,105 @@
+import type { Document, Place } from "../contract/document.js";
+import { placeIn } from "../contract/document.js";
+import type { Arguments, Call, Completed, Event } from "../contract/history.js";
+import { isAnswered, notOk } from "../contract/history.js";
+import type { OperationName } from "../contract/operations/index.js";
+import { isWrite, OPERATIONS, takesStoredId } from "../contract/operations/index.js";
+import type { Write } from "./ledger.js";
+import { canFetch } from "./mappings.js";
+import type { Inspector } from "./ownership.js";
+import { proveOwnership } from "./ownership.js";
+
+// Every write of a session passes through here: it is journaled, and a delete or an update needs proof of ownership.
+
+export interface Writer extends Inspector {
+  /** Sends an operation as it is. `id` is the server's. */
+  send(operation: OperationName, args: Arguments, id?: string): Promise<Completed>;
+  /** Makes an event of what `act` does. */
+  record(operation: OperationName, args: Arguments, act: () => Promise<Completed>): Promise<Event>;
+}
+
+/** `absent`: it is not there. `unseen`: it was acknowledged, and a search does not find it. */
+export type Removal = { status: "deleted" | "absent" | "unseen" } | { status: "left"; reason: string };
+
+export const needsProof = (operation: OperationName): boolean => isWrite(operation) && takesStoredId(operation);
+
+async function store(
+  { capabilities, ledger, send }: Writer,
+  operation: OperationName,
+  args: Arguments,
+): Promise<Completed> {
+  const place = placeIn(args);
+  const completed = await send(operation, args);
+  const { outcome, result } = completed;
+  if (outcome !== "ok") return completed;
+
+  // A server that answers with the id of another of our documents has recognised a duplicate.
+  const original = result.id && ledger.ownerOf({ id: result.id });
+  if (original && original !== place.source_id) Object.assign(result, { duplicate: true, duplicate_of: original });
+  result.duplicate_of &&= ledger.sourceIdOf(result.duplicate_of) ?? result.duplicate_of;
+
+  const kept = capabilities.ids === "kept";
+  if (!kept && !result.duplicate) await ledger.record({ ...place, server_id: result.id });
+  if (kept && result.duplicate) {
+    const isCopy = ({ source_id, content }: Document): boolean =>
+      source_id !== place.source_id && content === args.content;
+    const ofOurs = result.duplicate_of ? ledger.sourceIdOf(result.duplicate_of) : ledger.corpus.documents.some(isCopy);
+    if (!ofOurs) await ledger.record({ ...place, state: "merged" });
+  }
+  return completed;
+}
+
+/** Sends a delete or an update for each id that is shown to be the document's. With none, nothing is sent. */
+async function change(writer: Writer, operation: OperationName, args: Arguments, ids: string[]): Promise<Completed> {
+  const freesIds = OPERATIONS[operation].effect === "removes" && writer.capabilities.ids !== "kept";
+  const note = async (server_id: string, state?: Write["state"]): Promise<unknown> =>
+    freesIds && writer.ledger.record({ ...placeIn(args), server_id, state });
+  const calls: Call[] = [];
+  let last: Completed = { outcome: "ok", result: { items: [], ...OPERATIONS[operation].read([]) }, calls };
+  for (const id of ids) {
+    await note(id, "deleting");
+    last = await writer.send(operation, args, id);
+    calls.push(...last.calls);
+    if (last.outcome === "unknown") await note(id, "deleting");
+    else await note(id, last.outcome === "ok" && last.result.deleted !== false ? "deleted" : undefined);
+    if (last.outcome !== "ok") break;
+  }
+  return { ...last, calls };
+}
+
+/** Does what has to come before a write, and returns the function that sends it. */
+export async function prepareWrite(
+  writer: Writer,
+  operation: OperationName,
+  args: Arguments,
+): Promise<() => Promise<Completed>> {
+  const place = placeIn(args);
+  const content = args.content === undefined ? undefined : `${args.content}`;
+  const foreseen = content === undefined || writer.ledger.writesAt(place).some((write) => write.content === content);
+  if (!foreseen) await writer.ledger.record({ ...place, content });
+  if (!needsProof(operation)) return () => store(writer, operation, args);
+
+  const { ids, doubt } = await proveOwnership(writer, place);
+  if (doubt) return async () => notOk("unavailable", `${place.source_id} was left alone, because ${doubt}`);
+  return () => change(writer, operation, args, ids);
+}
+
+/** Deletes a document if it is shown to be ours. A delete whose reply is lost is tried once more, after a new proof. */
+export async function removeDocument(writer: Writer, { domain, source_id }: Place, tries = 2): Promise<Removal> {
+  const { capabilities, ledger } = writer;
+  const place = { domain, source_id };
+  const { presence, ids, doubt } = await proveOwnership(writer, place);
+  const deletes = ids.length > 0 && capabilities.operations.delete;
+  const event = deletes ? await writer.record("delete", place, () => change(writer, "delete", place, ids)) : undefined;
+  if (event?.outcome === "unknown" && !event.reason && tries > 1) return removeDocument(writer, place, tries - 1);
+  if (doubt || (event && !isAnswered(event))) return { status: "left", reason: `${doubt ?? event?.error}` };
+  if (event?.result.deleted) return { status: "deleted" };
+  if (presence === "absent")
+    return { status: !canFetch(capabilities) && ledger.idsOf(place).some(({ state }) => !state) ? "unseen" : "absent" };
+  if (!event) return { status: "left", reason: "the target cannot delete" };
+
+  // Where the server says that it did not delete the document, a second look tells whether it is there.
+  const accepted = event.outcome === "ok" && (event.result.deleted === undefined || presence === "unknown");
+  if (accepted || (await proveOwnership(writer, place)).presence === "absent") return { status: "absent" };
+  return { status: "left", reason: `${event.tool} did not delete it${event.error ? `: ${event.error}` : ""}` };
+}

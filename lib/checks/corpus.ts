@@ -1,0 +1,78 @@
+import type { Document } from "../contract/document.js";
+import type { Arguments } from "../contract/history.js";
+import type { OperationName } from "../contract/operations/index.js";
+import { argumentNames, isWrite, OPERATIONS } from "../contract/operations/index.js";
+import type { Dimension } from "./rubric.js";
+
+export interface Question {
+  text: string;
+  correct_answer: string;
+  required_source_ids: string[];
+  required_quote?: string;
+  required_label?: string;
+  must_refuse: boolean;
+  must_say: string[];
+  notes?: string;
+}
+
+/** What a script expects of a reply: by the name of a check, the value that the check takes. */
+export type Expect = Record<string, unknown>;
+
+/** One call of a script, with its templates filled. */
+export interface ScriptCall {
+  operation: OperationName;
+  /** A query, a claim, or a document's label. */
+  subject: string;
+  /** For a fetch: the query to use where the target cannot fetch. */
+  or_search?: string;
+  domain: string;
+  expect: Expect;
+  critical?: string;
+  dimension?: Dimension;
+  /** The operation's other arguments, such as `limit`. */
+  [option: string]: unknown;
+}
+
+/** The arguments that a step can give beside its subject. Those of a write come from its document. */
+export const optionNames = (name: OperationName): string[] =>
+  isWrite(name) ? [] : argumentNames(name).filter((key) => key !== OPERATIONS[name].subject);
+
+export const optionsOf = (call: Pick<ScriptCall, "operation"> & Arguments): Arguments =>
+  Object.fromEntries(
+    optionNames(call.operation).flatMap((name) => (call[name] === undefined ? [] : [[name, call[name]]])),
+  );
+
+/** One repetition's documents and ground truth. */
+export interface Corpus {
+  origin: "template" | "model";
+  /** The values that are unique to this run, case and repetition, by placeholder: `RUN`, `canary.b|upper`. */
+  tokens: { RUN: string } & Record<string, string>;
+  documents: Document[];
+  questions: Question[];
+  /** The steps in order. The calls of one step are made at once. */
+  script: ScriptCall[][];
+}
+
+/** What `{{RUN}}` stands for. */
+export const runLabel = (runId: string, rep: number): string => `${runId}-r${rep}`;
+
+/** Whether an id belongs to a repetition: `…-r1-A` carries the label `…-r1`, and `…-r10-A` does not. */
+export function carriesLabel(id: string, label: string): boolean {
+  const [, ...after] = id.toLowerCase().split(label.toLowerCase());
+  return after.some((rest) => !/^\d/.test(rest));
+}
+
+export function documentOf(corpus: Pick<Corpus, "documents">, label: string): Document {
+  const document = corpus.documents.find((each) => each.label === label);
+  if (!document) throw new Error(`the corpus has no document "${label}"`);
+  return document;
+}
+
+/** Every document that the ingest step or the script may write, at the place where it would be written. */
+export function writesOf(corpus: Corpus): Document[] {
+  const scripted = corpus.script.flat().filter((call) => OPERATIONS[call.operation].effect === "stores");
+  return [
+    ...corpus.documents.filter((document) => document.stored),
+    ...scripted.map((call) => ({ ...documentOf(corpus, call.subject), domain: call.domain })),
+  ];
+}

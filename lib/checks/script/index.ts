@@ -1,0 +1,69 @@
+import type { Document } from "../../contract/document.js";
+import type { History } from "../../contract/history.js";
+import { refusalOf } from "../../contract/history.js";
+import { takesDocument } from "../../contract/operations/index.js";
+import type { CheckResult } from "../check-result.js";
+import type { Corpus, ScriptCall } from "../corpus.js";
+import { documentOf } from "../corpus.js";
+import type { Dimension } from "../rubric.js";
+import type { Check, Decision, Observed } from "./check.js";
+import { quoted } from "./check.js";
+import { contains, content, found, lacks, title, verbatim, version, within_budget } from "./documents.js";
+import { at_least, at_most, at_most_own, empty, first, omits, only, returns, unique } from "./lists.js";
+import { confidence, status, status_not, unsupported } from "./verdicts.js";
+import { deleted, duplicate, duplicate_of } from "./writes.js";
+
+export type Checks = Record<string, Check>;
+
+/** What a script can expect. A case's hash depends on the order, so a new check goes at the end. */
+export const CHECKS: Checks = {
+  ...{ returns, omits, only, first, empty, at_least, at_most, at_most_own, unique },
+  ...{ found, content, title, version, verbatim, contains, lacks, within_budget },
+  ...{ status, status_not, confidence, unsupported },
+  ...{ duplicate, duplicate_of, deleted },
+};
+
+/** The labels of the documents that a call's checks name, or only those of the checks that `which` accepts. */
+export const labelsIn = ({ expect }: ScriptCall, which: (check: Check) => unknown = () => true): string[] =>
+  Object.entries(expect).flatMap(([name, wanted]) => {
+    const check = CHECKS[name];
+    return check?.names === "documents" && which(check) ? (wanted as string | string[]) : [];
+  });
+
+/** The labels of the documents that a call expects the index to return. */
+export const soughtBy = (call: ScriptCall): string[] =>
+  takesDocument(call.operation) ? [] : labelsIn(call, ({ awaits }) => awaits);
+
+/** Decides each expectation of a script from its history, and from nothing else. */
+export function checkScript({ documents, script }: Corpus, history: History, checks: Checks = CHECKS): CheckResult[] {
+  const byLabel = new Map(documents.map((document) => [document.label, document]));
+  const named = (label: string): Document => byLabel.get(label) ?? documentOf({ documents }, label);
+  const events = history.filter(({ by }) => by === "script");
+
+  return script.flat().flatMap((call, index): CheckResult[] => {
+    const event = events[index];
+    if (!event) throw new Error(`the history has no event for call ${index + 1} of the script`);
+    // A write that was not sent, because its document was gone, shows nothing about the brain.
+    if (!event.calls.length) return [];
+
+    const { operation = call.operation, tool, subject = "", result } = event;
+    const resultOf = (name: string, dimension: Dimension, decision: Decision): CheckResult => ({
+      ...{ name, dimension: call.dimension ?? dimension, ...decision },
+      subject: `${tool} ${takesDocument(operation) ? subject : subject && quoted(subject)}`.trim(),
+      ...{ critical: call.critical, cause: "brain", event: event.id },
+    });
+    const refusal = refusalOf(event);
+    if (refusal || !Object.keys(call.expect).length) {
+      const found = refusal ? `the error ${quoted(refusal)}` : "a reply";
+      return [resultOf("accepted", "retrieval_tool_use", { passed: !refusal, expected: "a reply", found })];
+    }
+
+    const own = result.items.filter((item) => item.own);
+    const observed: Observed = { call, event, history, result, own, documents, documentOf: named };
+    return Object.entries(call.expect).map(([name, wanted]) => {
+      const check = checks[name];
+      if (!check) throw new Error(`there is no check "${name}"`);
+      return resultOf(name, check.dimension, check.decide(wanted, observed));
+    });
+  });
+}

@@ -1,0 +1,77 @@
+import type { Turn } from "../../checks/answers/answer.js";
+import { answered } from "../../contract/adapter.js";
+import { replyOf } from "../../contract/history.js";
+import { shownText } from "../../contract/reply.js";
+import { parseArguments } from "../../models/json.js";
+import { type Message, type ToolRequest, userMessage } from "../../models/model.js";
+import { type OfferedTool, offerTools } from "../../models/tools.js";
+import { withTimeLimit } from "../../system/time-limit.js";
+import type { Connected } from "../workload.js";
+import { RepError } from "../workload.js";
+import { agentTools, explainTools, type Permit, relay } from "./tools.js";
+
+export interface Task {
+  prompt: string;
+  permit: Permit;
+  /** Which question this is. */
+  index?: number;
+  maxSteps: number;
+}
+
+type ToolResult = Extract<Extract<Message, { role: "tool" }>["content"][number], { type: "tool-result" }>;
+
+async function answerRequest(
+  context: Connected,
+  task: Task,
+  offered: OfferedTool[],
+  request: ToolRequest,
+): Promise<ToolResult> {
+  const { session } = context;
+  const tool = offered.find(({ definition }) => definition.name === request.name)?.tool;
+  const args = parseArguments(request.input);
+  const problem = tool ? "the arguments are not a JSON object" : `there is no tool ${request.name}`;
+  const event = await (tool && args
+    ? relay(context, task.permit, tool, args, task.index)
+    : session.decline(request.name, args ?? {}, problem, { by: "agent", index: task.index }));
+  const reply = replyOf(event);
+  // The agent chose the arguments, so a reply in another shape is no reason to stop. A silent server is.
+  if (!reply && (event.operation || event.calls.length)) answered(event);
+  const value = reply ? shownText(reply) || "(an empty reply)" : (event.error ?? "not sent: there is no such document");
+  const type = !reply || reply.isError ? "error-text" : "text";
+  return { type: "tool-result", toolCallId: request.id, toolName: request.name, output: { type, value } };
+}
+
+/** Lets the agent work on one task, in a fresh context, until it replies without calling a tool. */
+export async function runAgent(context: Connected, task: Task): Promise<Turn> {
+  const model = await context.model("agent", task.index);
+  const offered = offerTools(agentTools(context.capabilities, task.permit.writes));
+  const tools = offered.length ? offered.map(({ definition }) => definition) : undefined;
+
+  const system = [
+    "You work with a knowledge server through its tools. The test's domain is set on every call for you.",
+    ...explainTools(context.capabilities, offered),
+  ].join("\n");
+  const messages: Message[] = [{ role: "system", content: system }, userMessage(task.prompt)];
+  const prompt = `${system}\n\n${task.prompt}`;
+
+  const unanswered = (why: string): RepError => new RepError("infrastructure", `${model.name} gave no answer; ${why}`);
+
+  return withTimeLimit(context.settings.question_timeout_s, context.signal, async (signal) => {
+    let cutOff = 0;
+    for (let steps = 0; steps < task.maxSteps; steps++) {
+      const { text, tool_requests, finish, message } = await model.complete({ messages: [...messages], tools, signal });
+      if (finish === "content-filter" || finish === "error")
+        throw unanswered(`its provider ended the reply with: ${finish}`);
+      if (finish === "length") {
+        if (++cutOff === 2) throw unanswered("its reply was cut off twice; raise its max_output_tokens");
+        messages.push(userMessage("Your last reply was cut off by the length limit and was dropped. Be shorter."));
+        continue;
+      }
+      if (!tool_requests.length) return { prompt, reply: text };
+      const content: ToolResult[] = [];
+      for (const request of tool_requests) content.push(await answerRequest(context, task, offered, request));
+      messages.push(message, { role: "tool", content });
+    }
+    return { prompt, reply: null };
+  });
+}

@@ -1,0 +1,38 @@
+import type { Target } from "../adapters/profile.js";
+import type { Case, Mode } from "../cases/schema.js";
+import { checkedResult } from "../checks/rep-result.js";
+import type { Capabilities } from "../contract/adapter.js";
+import { agent } from "./agent/index.js";
+import { unmetNeed } from "./needs.js";
+import { script } from "./script.js";
+import type { Assessment, Context, Performed, Workload } from "./workload.js";
+
+const WORKLOADS = { script, agent } satisfies Record<string, Workload>;
+
+export type WorkloadName = keyof typeof WORKLOADS;
+
+/** A run that names no workload runs its cases: by their scripts, or with a model by an agent. */
+export const workloadOf = ({ workload, mode }: { workload?: WorkloadName; mode: Mode }): Workload =>
+  WORKLOADS[workload ?? (mode === "model" ? "agent" : "script")];
+
+/** Why a case cannot be run on a target. What a target lacks is never emulated. */
+export function skipReason(
+  workload: Workload,
+  testCase: Case,
+  target: Target,
+  capabilities: Capabilities,
+): string | undefined {
+  const lacking =
+    unmetNeed(workload.needs(testCase), testCase, target, capabilities) ??
+    workload.skipReason?.(testCase, capabilities);
+  const hint = Object.keys(capabilities.operations).length
+    ? ""
+    : "; `brainproof init` writes a profile for a server with other tool names";
+  return workload.unfit(testCase) ?? (lacking && `${lacking}${hint}`);
+}
+
+/** A failed ingest is a repetition's result, whatever its workload. */
+export async function assessmentOf(workload: Workload, context: Context, performed: Performed): Promise<Assessment> {
+  const { failures } = performed.progress;
+  return failures.length ? { result: checkedResult(failures), checks: failures } : workload.judge(context, performed);
+}

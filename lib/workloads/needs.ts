@@ -1,0 +1,72 @@
+import { canFetch } from "../adapters/mappings.js";
+import type { Target } from "../adapters/profile.js";
+import { domainsOf } from "../cases/demands.js";
+import type { Case } from "../cases/schema.js";
+import type { Corpus } from "../checks/corpus.js";
+import { writesOf } from "../checks/corpus.js";
+import type { Capabilities } from "../contract/adapter.js";
+import type { Document } from "../contract/document.js";
+import type { OperationName } from "../contract/operations/index.js";
+import { isWrite, OPERATION_NAMES, OPERATIONS } from "../contract/operations/index.js";
+
+/** An operation, or one of its arguments or reply fields: `search`, `search.limit`, `fetch.title`. */
+export type Feature =
+  OperationName | `${OperationName}.${string}` | "fetch or search" | "domains" | "source ids" | "semantic" | "verbatim";
+
+/** What a target must offer for a case to be a fair test of it. */
+export interface Needs {
+  features: Feature[];
+  /** The documents that are written, as far as they are known beforehand. */
+  written: Document[];
+  /** How many documents one repetition leaves in a brain that cannot delete. */
+  documents: number;
+  /** The most results that one reply must hold. */
+  results: number;
+}
+
+/** What a case needs for its calls, which are `features`, and for its documents. */
+export function needsOf(testCase: Case, sample: Corpus, features: Feature[]): Omit<Needs, "documents" | "results"> {
+  const writes = testCase.num_documents > 0 || OPERATION_NAMES.some((name) => isWrite(name) && features.includes(name));
+  const all: (Feature | false)[] = [
+    writes && "ingest",
+    ...features,
+    ...testCase.requires,
+    sample.documents.some((document) => document.version !== 1) && "ingest.version",
+    testCase.documents.some((document) => document.source_id !== undefined) && "source ids",
+    domainsOf(testCase).length > 1 && "domains",
+  ];
+  return { features: [...new Set(all.filter((feature) => feature !== false))], written: writesOf(sample) };
+}
+
+function lacks(target: Target, capabilities: Capabilities, feature: Feature): string | undefined {
+  if (feature === "semantic" || feature === "verbatim")
+    return capabilities[feature] ? undefined : `the ${feature} capability`;
+  if (feature === "fetch or search")
+    return lacks(target, capabilities, "search.text") && lacks(target, capabilities, "fetch.text");
+  if (feature === "source ids") return capabilities.ids === "kept" ? undefined : "ids that the caller chooses";
+  if (feature === "domains") return capabilities.domains ? undefined : "separate domains";
+  const [operation, part] = feature.split(".") as [OperationName, string?];
+  const offer = capabilities.operations[operation];
+  const { tool } = OPERATIONS[operation];
+  if (!offer) return target.ops ? `${tool} (the profile maps no ${operation} operation)` : `the tool ${tool}`;
+  if (operation === "fetch" && !canFetch(capabilities)) return `ids to give ${tool}`;
+  return !part || offer.features.includes(part) ? undefined : `"${part}" in ${offer.tool}`;
+}
+
+/** The first of a case's needs that a target does not meet, in words. */
+export function unmetNeed(
+  needs: Needs,
+  testCase: Case,
+  target: Target,
+  capabilities: Capabilities,
+): string | undefined {
+  const [lacking] = needs.features.flatMap((feature) => lacks(target, capabilities, feature) ?? []);
+  if (lacking) return `the target lacks ${lacking}`;
+  const excluded = testCase.unless.find((capability) => capabilities[capability]);
+  if (excluded) return `the case does not hold for a ${excluded} target`;
+
+  const { min_content = 0, max_content = Number.POSITIVE_INFINITY, max_results } = target.limits;
+  const misfit = needs.written.find(({ content }) => content.length < min_content || content.length > max_content);
+  if (misfit) return `a document of ${misfit.content.length} characters is outside the target's limits`;
+  return max_results && needs.results > max_results ? `the target returns at most ${max_results} results` : undefined;
+}

@@ -1,0 +1,39 @@
+import type { Session } from "../adapters/session.js";
+import type { Removal } from "../adapters/writes.js";
+import type { Place } from "../contract/document.js";
+import { isAnswered, replyOf } from "../contract/history.js";
+
+/** After so many documents in a row with no reply, the server is taken to be gone. */
+const MAX_UNANSWERED = 3;
+
+export interface Removed {
+  /** What may still be in the brain, and why. */
+  left: (Place & { reason: string })[];
+  /** What was not found, by its source id. `unseen` if a write of it had been acknowledged. */
+  absent: { source_id: string; unseen: boolean }[];
+  /** Set if the deadline came first: how many places have been dealt with. */
+  pausedAt?: number;
+}
+
+/** Deletes what a session's attempt wrote, and nothing else. It begins at the place with the number `from`. */
+export async function removeDocuments(
+  session: Session,
+  from = 0,
+  deadline = Number.POSITIVE_INFINITY,
+): Promise<Removed> {
+  const removed: Removed = { left: [], absent: [] };
+  let unanswered = 0;
+  for (const [index, place] of [...session.ledger.places().entries()].slice(from)) {
+    if (index > from && unanswered < MAX_UNANSWERED && Date.now() >= deadline) return { ...removed, pausedAt: index };
+    const removal: Removal =
+      unanswered < MAX_UNANSWERED
+        ? await session.remove(place)
+        : { status: "left", reason: "the server did not answer" };
+    const last = session.history.at(-1);
+    unanswered = last && !isAnswered(last) && !replyOf(last) ? unanswered + 1 : 0;
+    if (removal.status === "left") removed.left.push({ ...place, reason: removal.reason });
+    else if (removal.status !== "deleted")
+      removed.absent.push({ source_id: place.source_id, unseen: removal.status === "unseen" });
+  }
+  return removed;
+}

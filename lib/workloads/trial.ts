@@ -1,0 +1,73 @@
+import { Ledger } from "../adapters/ledger.js";
+import type { Target } from "../adapters/profile.js";
+import { Session } from "../adapters/session.js";
+import type { Case } from "../cases/schema.js";
+import type { Draw } from "../cases/values.js";
+import type { Corpus } from "../checks/corpus.js";
+import { errorResult, skippedResult } from "../checks/rep-result.js";
+import { RUN_DEFAULTS } from "../config/run-settings.js";
+import type { Adapter } from "../contract/adapter.js";
+import { checkRestarts } from "../contract/adapter.js";
+import type { History } from "../contract/history.js";
+import { messageOf } from "../input/errors.js";
+import { assessmentOf, skipReason } from "./index.js";
+import { startIngest } from "./ingest.js";
+import { removeDocuments } from "./remove.js";
+import { script } from "./script.js";
+import { asStored } from "./stamps.js";
+import type { Assessment, Context } from "./workload.js";
+
+export interface Trial extends Assessment {
+  /** With the titles and texts that were stored. Absent if the case was skipped. */
+  corpus?: Corpus;
+  /** Every event but those of the clean-up. */
+  history: History;
+  /** Documents that could not be removed. */
+  left: number;
+}
+
+/** Takes one repetition of a case's script through every step, in memory: nothing is stored, and nothing is tried again. */
+export async function runTrial(
+  adapter: Adapter,
+  target: Target,
+  testCase: Case,
+  draw: Omit<Draw, "test_id">,
+  signal?: AbortSignal,
+): Promise<Trial> {
+  const [capabilities, restarts] = [await adapter.capabilities(), adapter.restarts()];
+  const reason = skipReason(script, testCase, target, capabilities);
+  if (reason) return { result: skippedResult(reason), history: [], left: 0 };
+
+  const ref = { ...draw, test_id: testCase.test_id };
+  const settings = { ...RUN_DEFAULTS, target, seed: draw.seed };
+  const context: Context = {
+    testCase,
+    draw: ref,
+    settings,
+    capabilities,
+    signal,
+    model: () => Promise.reject(new Error("a trial has no model")),
+  };
+  const generated = await script.generate(context);
+  const progress = startIngest(context, generated);
+  const corpus = asStored(generated, progress);
+  const [history, ledger]: [History, Ledger] = [[], new Ledger(corpus)];
+  const shared = { adapter, target, capabilities, ref, ledger };
+  const session = new Session({ ...shared, log: { name: "trial", history, trace: [] }, signal });
+
+  async function assess(): Promise<Assessment> {
+    await script.ingest({ ...context, session, corpus, progress });
+    const turns = progress.failures.length ? [] : await script.query({ ...context, session, corpus, progress });
+    checkRestarts(adapter, restarts);
+    return assessmentOf(script, context, { corpus, progress, history, turns });
+  }
+  const assessment = await assess().catch((error: unknown) => ({
+    result: errorResult("infrastructure", messageOf(error)),
+  }));
+
+  const interrupted = assessment.result.outcome === "error";
+  const { left } = await removeDocuments(
+    new Session({ ...shared, log: { name: "clean-up", history: [], trace: [] }, interrupted }),
+  );
+  return { ...assessment, corpus, history, left: left.length };
+}

@@ -1,0 +1,109 @@
+import type { Target } from "../adapters/profile.js";
+import type { Session } from "../adapters/session.js";
+import type { Case } from "../cases/schema.js";
+import type { Draw } from "../cases/values.js";
+import type { Answer, Turn } from "../checks/answers/answer.js";
+import type { JudgeResult } from "../checks/answers/judge-reply.js";
+import type { CheckResult } from "../checks/check-result.js";
+import type { Corpus } from "../checks/corpus.js";
+import type { Cause, RepResult } from "../checks/rep-result.js";
+import type { Verdict } from "../claims/verdict.js";
+import type { Capabilities } from "../contract/adapter.js";
+import type { History } from "../contract/history.js";
+import type { Model, Role } from "../models/model.js";
+import type { Needs } from "./needs.js";
+import type { Stamps } from "./stamps.js";
+
+/** The settings of a run that bear on what a repetition does. */
+export interface WorkloadSettings {
+  target: Target;
+  seed: string;
+  ingest: "harness" | "model";
+  threshold: number;
+  max_steps: number;
+  question_timeout_s: number;
+}
+
+/** How one call of a step is bounded. */
+export interface Bounds {
+  /** Aborts the step's work. The repetition is recorded as an error, with the reason's message. */
+  signal?: AbortSignal;
+  /** When, in milliseconds since 1970, an ingest or a clean-up hands over to another call. */
+  deadline?: number;
+  /** The longest that a step waits for the index itself. A longer wait is handed back to the caller. */
+  longestWaitMs?: number;
+}
+
+/** One repetition, as a workload sees it. */
+export interface Context extends Bounds {
+  testCase: Case;
+  draw: Draw;
+  settings: WorkloadSettings;
+  capabilities: Capabilities;
+  /** A role's model for one conversation. Its calls are recorded and paid for. `index` is the question's. */
+  model(role: Role, index?: number): Promise<Model>;
+}
+
+/** Where an ingest stands. It is plain data, so that another process can go on from it. */
+export interface IngestProgress extends Stamps {
+  /** How many documents have been sent. */
+  sent: number;
+  /** When the last one was acknowledged, in milliseconds since 1970. */
+  sent_at: number | null;
+  /** The labels of the documents that have not shown yet. */
+  unconfirmed: string[];
+  lag_ms: number | null;
+  /** Any of these is the repetition's result, and nothing is asked. */
+  failures: CheckResult[];
+}
+
+/** A repetition while it works with the brain. */
+export interface Connected extends Context {
+  session: Session;
+  corpus: Corpus;
+  /** `ingest` changes it in place. */
+  progress: IngestProgress;
+}
+
+/** What a repetition did, which is all that it is judged on. */
+export interface Performed {
+  corpus: Corpus;
+  progress: IngestProgress;
+  /** The events of its query step. */
+  history: History;
+  turns: Turn[];
+}
+
+export interface Assessment {
+  result: RepResult;
+  checks?: CheckResult[];
+  /** One for each question. */
+  answers?: { answer: Answer; verdicts: Verdict[] }[];
+  judge?: JudgeResult | null;
+  notes?: string[];
+}
+
+/** What a repetition does. It knows no store: the engine makes it durable, and `runTrial` runs it in memory. */
+export interface Workload {
+  /** Why a case cannot run in this way, whatever the target. */
+  unfit(testCase: Case): string | undefined;
+  needs(testCase: Case): Needs;
+  /** Why a target cannot take the case, although it has what the case needs. */
+  skipReason?(testCase: Case, capabilities: Capabilities): string | undefined;
+  generate(context: Context): Promise<Corpus>;
+  /** Stores the documents. Returns a pause in milliseconds if it is to be called again. */
+  ingest(context: Connected): Promise<number | undefined>;
+  query(context: Connected): Promise<Turn[]>;
+  /** It never touches the brain, so it can be repeated. */
+  judge(context: Context, performed: Performed): Promise<Assessment>;
+}
+
+/** No valid measurement can be made. */
+export class RepError extends Error {
+  constructor(
+    readonly blame: Cause,
+    message: string,
+  ) {
+    super(message);
+  }
+}
