@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, relative, resolve } from "node:path";
+import untildify from "untildify";
 import type { Config } from "../config/load.js";
 import { urlSchema } from "../config/secret.js";
 import { UsageError } from "../input/errors.js";
@@ -17,7 +18,7 @@ function keyPaths(value: unknown, path: Path = []): Path[] {
 function fromSource(name: string, source: YamlSource, at: Path, dir: string): Target {
   const profile = source.parse(profileSchema, { at });
   const lines = Object.fromEntries(keyPaths(profile).map((path) => [path.join("."), source.locate([...at, ...path])]));
-  if (!profile.connect.url) profile.connect.cwd = resolve(dir, profile.connect.cwd ?? ".");
+  if (!profile.connect.url) profile.connect.cwd = resolve(dir, untildify(profile.connect.cwd ?? "."));
   return { ...profile, name, lines };
 }
 
@@ -48,7 +49,7 @@ function fromText(text: string, name: string | undefined, dir: string, configure
     // An installed copy of the server is looked for from the user's folder.
     return { ...target, connect: { ...target.connect, cwd: resolve(dir) } };
   }
-  const path = relative(".", resolve(dir, text));
+  const path = relative(".", resolve(dir, untildify(text)));
   if (/\.(ya?ml|json)$/i.test(text) || existsSync(path)) return loadProfile(path, name);
   const hint = /^[\w.-]+:\d+/.test(text)
     ? `did you mean http://${text}?`

@@ -37,7 +37,10 @@ export interface DocumentIndex {
 
 export function openIndex(path = ":memory:"): DocumentIndex {
   const database = new Database(path);
-  database.exec(`PRAGMA busy_timeout = 10000; PRAGMA journal_mode = WAL; ${SCHEMA}`);
+  database.exec("PRAGMA busy_timeout = 10000");
+  const names = database.prepare("SELECT name FROM sqlite_schema").pluck().all();
+  if (names.length && !names.includes("documents_by_body")) throw new Error("it is some other program's database");
+  database.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT; PRAGMA journal_mode = WAL`);
   const finder = (column: string): ((key: string | number) => StoredDocument | undefined) => {
     const select = database.prepare(`SELECT document FROM documents WHERE ${column} = ? ORDER BY row`);
     return (key) => {

@@ -1,5 +1,6 @@
 import { relative, resolve } from "node:path";
 import { type Command, Option } from "commander";
+import untildify from "untildify";
 import type { Warn } from "../cases/parse.js";
 import { type Config, loadConfig } from "../config/load.js";
 import type { RunRequest } from "../engine/artifacts.js";
@@ -8,11 +9,11 @@ import { UsageError } from "../input/errors.js";
 import type { Backend, BackendFlags } from "./backend.js";
 
 export const withConfigFlag = (command: Command): Command =>
-  command.option("--config <file>", "the settings file (default: brainproof.yaml)");
+  command.option("--config <file>", "the settings file (default: brainproof.yaml)", untildify);
 
 export const withBackendFlags = (command: Command): Command =>
   withConfigFlag(command)
-    .option("--store <dir>", "where runs are kept (default: .brainproof)")
+    .option("--store <dir>", "where runs are kept (default: .brainproof)", untildify)
     .addOption(new Option("--stack <name>", "use this deployment on AWS").conflicts("store"));
 
 /** A run's request. With `--stack` it is made of what was deployed, with the deployment's defaults. */

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import untildify from "untildify";
 import type { ReportFiles } from "../report/files.js";
 import { comparisonText, gateLines, runSummaryText } from "../report/terminal.js";
 import { type Comparison, compareRuns, requireSameMode } from "../results/comparison.js";
@@ -18,10 +19,10 @@ export interface ReportFlags extends ReportFiles {
 export const withReportFlags = (command: Command): Command =>
   command
     .option("--baseline <run>", "compare with a run id, latest, a target's last run, or a saved run document")
-    .option("--html <dir>", "write the pages, as a site that needs no server")
-    .option("--junit <file>", "write JUnit XML")
-    .option("--markdown <file>", "write a summary for a pull request")
-    .option("--csv <file>", "write a row for each repetition")
+    .option("--html <dir>", "write the pages, as a site that needs no server", untildify)
+    .option("--junit <file>", "write JUnit XML", untildify)
+    .option("--markdown <file>", "write a summary for a pull request", untildify)
+    .option("--csv <file>", "write a row for each repetition", untildify)
     .option("--json", "print the run document");
 
 export const wantsFiles = ({ html, junit, markdown, csv }: ReportFlags): boolean =>
@@ -32,11 +33,11 @@ const files = (): Promise<typeof import("../report/files.js")> => import("../rep
 
 /** Checks the report flags before any work is done, and finds the baseline while `latest` still means an earlier run. */
 export async function prepareReports(
-  { store }: Backend,
+  { store, deployment }: Backend,
   flags: ReportFlags,
   candidate: { mode: RunRecord["mode"]; run_id?: string },
 ): Promise<RunResults | undefined> {
-  if (wantsFiles(flags)) (await files()).checkReportFiles(flags);
+  if (wantsFiles(flags)) (await files()).checkReportFiles(flags, deployment ? undefined : store.locate(""));
   if (flags.baseline === undefined) return undefined;
   const baseline = await findResults(store, flags.baseline, { mode: candidate.mode, except: candidate.run_id });
   requireSameMode(baseline, candidate.mode);

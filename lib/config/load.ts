@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import untildify from "untildify";
 import { parseYaml, readYaml, type YamlSource } from "../input/yaml-source.js";
 import { type Settings, settingsSchema } from "./schema.js";
 
@@ -14,5 +15,8 @@ export interface Config {
 export function loadConfig({ file, dir = "." }: { file?: string; dir?: string } = {}): Config {
   const path = file ?? ["brainproof.yaml", "brainproof.yml"].map((name) => join(dir, name)).find(existsSync);
   const source = path ? readYaml(path) : parseYaml("", "brainproof.yaml");
-  return { settings: source.parse(settingsSchema.prefault({})), dir: resolve(path ? dirname(path) : dir), source };
+  const settings = source.parse(settingsSchema.prefault({}));
+  settings.store = untildify(settings.store);
+  settings.cases &&= settings.cases.map(untildify);
+  return { settings, dir: resolve(path ? dirname(path) : dir), source };
 }

@@ -1,14 +1,26 @@
-import { accessSync, constants, existsSync, mkdirSync, statSync, writeFileSync } from "node:fs";
-import { dirname, resolve } from "node:path";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join, relative, resolve } from "node:path";
 import type { KnownFailure } from "../config/gate.js";
 import { messageOf, UsageError } from "../input/errors.js";
+import { STORE_ENTRIES } from "../store/keys.js";
 import type { RunRecord } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { csv } from "./formats/csv.js";
 import { junit } from "./formats/junit.js";
 import { markdown } from "./formats/markdown.js";
 import type { Report } from "./formats/report.js";
-import { checkSiteFolder, writeSite } from "./pages/write-site.js";
+import { checkSiteFolder, PAGE_FILE, writeSite } from "./pages/write-site.js";
+import { mayReplace } from "./replace.js";
 
 const FORMATS = { junit, markdown, csv } satisfies Record<string, (report: Report) => string>;
 
@@ -21,8 +33,24 @@ const wanted = (files: ReportFiles): [keyof ReportFiles, string][] =>
     return path === undefined ? [] : [[name, path]];
   });
 
+/** How each kind of report begins. An existing file is replaced only if it begins so, or is empty. */
+const BEGINNINGS: Record<keyof typeof FORMATS, RegExp> = {
+  junit: /^<\?xml [^>]*>\s*<testsuites name="brainproof"/,
+  markdown: /^## brainproof: /,
+  csv: /^run_id,mode,target,test_id,category,severity,rep,outcome,/,
+};
+
+/** A path with its links followed, as far as it exists. */
+function realPath(path: string): string {
+  const absolute = resolve(path);
+  if (existsSync(absolute)) return realpathSync(absolute);
+  const isLink = lstatSync(absolute, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink
+    ? realPath(resolve(dirname(absolute), readlinkSync(absolute)))
+    : join(realPath(dirname(absolute)), basename(absolute));
+}
+
 function checkWritable(path: string, isFolder: boolean): void {
-  if (!path) throw new Error("the path is empty");
   let existing = resolve(path);
   while (!existsSync(existing)) existing = dirname(existing);
   const needsFolder = isFolder || existing !== resolve(path);
@@ -31,19 +59,31 @@ function checkWritable(path: string, isFolder: boolean): void {
   accessSync(existing, constants.W_OK);
 }
 
-/** Finds a path that cannot take its report before a run is paid for, and changes nothing. */
-export function checkReportFiles(files: ReportFiles): void {
+function checkPath(name: keyof ReportFiles, path: string, storeDir: string | undefined): void {
+  if (!path) throw new Error("the path is empty");
+  checkWritable(path, name === "html");
+  if (storeDir !== undefined && STORE_ENTRIES.test(relative(realPath(storeDir), realPath(path))))
+    throw new Error("the store keeps its runs there");
+  if (name === "html") checkSiteFolder(path);
+  else if (!mayReplace(path, (start) => BEGINNINGS[name].test(start)))
+    throw new Error("the file exists and is not such a report of brainproof's; choose another path, or remove it");
+}
+
+/** Refuses a path that cannot take its report, or whose report would destroy something. It changes nothing. */
+export function checkReportFiles(files: ReportFiles, storeDir?: string): void {
   const taken = new Set<string>();
   for (const [name, path] of wanted(files)) {
     try {
-      if (taken.has(resolve(path))) throw new Error("another report goes there");
-      taken.add(resolve(path));
-      checkWritable(path, name === "html");
+      checkPath(name, path, storeDir);
+      const real = realPath(path);
+      const isPage =
+        name !== "html" && files.html && dirname(real) === realPath(files.html) && PAGE_FILE.test(basename(real));
+      if (taken.has(real) || isPage) throw new Error("another report goes there");
+      taken.add(real);
     } catch (error) {
       throw new UsageError(`--${name} cannot write to "${path}": ${messageOf(error)}`);
     }
   }
-  if (files.html) checkSiteFolder(files.html);
 }
 
 /** Writes the reports that are asked for, and returns the file to open for each. */
@@ -52,6 +92,8 @@ export async function writeReports(
   report: Report,
   source: { store: Store; run: RunRecord; known: KnownFailure[] },
 ): Promise<string[]> {
+  // A run can take hours, in which someone may have made one of these files.
+  checkReportFiles(files);
   const written: string[] = [];
   for (const [name, path] of wanted(files)) {
     if (name === "html") written.push(await writeSite(path, { ...source, comparison: report.comparison }));

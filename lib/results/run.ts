@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import untildify from "untildify";
 import type { Warn } from "../cases/parse.js";
 import { loadConfig } from "../config/load.js";
 import { type RequestOptions, resolveRequest } from "../engine/catalog.js";
@@ -25,7 +26,7 @@ export async function run(options: RunOptions = {}): Promise<RunDocument> {
   const config = loadConfig({ file });
   const request = resolveRequest(config, settings, onWarning);
 
-  const store = openLocalStore(dir ?? resolve(config.dir, config.settings.store));
+  const store = openLocalStore(dir === undefined ? resolve(config.dir, config.settings.store) : untildify(dir));
   const runner = createLocalRunner(store);
   const cancel = (): void => void runner.close();
   signal?.addEventListener("abort", cancel);

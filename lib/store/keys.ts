@@ -24,3 +24,6 @@ export function checkKey(key: string): string {
   if (!/^(\w[\w.-]*\/)*(\w[\w.-]*)?$/.test(key)) throw new UsageError(`"${key}" is not an artifact's key`);
   return key;
 }
+
+/** What a local store's folder holds, by the start of its path. */
+export const STORE_ENTRIES = /^(scores\.db|(runs|idempotency|verify)([\\/]|$))/i;

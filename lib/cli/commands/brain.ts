@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import { InvalidArgumentError, Option } from "commander";
+import untildify from "untildify";
 import type { Brain } from "../../brain/brain.js";
 import { type DocumentIndex, openIndex } from "../../brain/document-index.js";
 import { referenceBrain } from "../../brain/reference.js";
@@ -49,7 +50,7 @@ export const define: DefineCommand = (command) => {
   command
     .option("--http", "serve Streamable HTTP on 127.0.0.1 and print the address (default: stdio)")
     .option("--port <n>", "the port; implies --http (default: a free one)", port)
-    .option("--db <file>", "keep the documents in this SQLite file (default: in memory)")
+    .option("--db <file>", "keep the documents in this SQLite file (default: in memory)", untildify)
     .addOption(new Option("--fault <name>", "break one promise, in one way").argParser(onlyOne).conflicts("db"))
     .option("--faults", "list the faults")
     .action(async (flags: Flags) => {

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import untildify from "untildify";
 import { stringify } from "yaml";
 import { mappingsOf } from "../../adapters/mappings.js";
 import { connect } from "../../adapters/mcp/connection.js";
@@ -10,6 +11,7 @@ import { readAwsSecret } from "../../config/aws-secret.js";
 import { createSecrets } from "../../config/secret.js";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { describeIssue, issuesOf } from "../../input/issues.js";
+import { readTextFile } from "../../input/text-file.js";
 import { counted } from "../../system/plain-text.js";
 import { type DefineCommand, print } from "../command.js";
 import { finishing } from "../interrupt.js";
@@ -57,6 +59,8 @@ async function init(server: string[], flags: Flags): Promise<void> {
   if (!/^\w[\w.-]*$/.test(name) || name === "brainproof")
     throw new UsageError('--name takes letters, digits and dashes, and not "brainproof"');
   const profileFile = join(dir, `${name}.yaml`);
+  if (existsSync(profileFile) && flags.force && !/^connect\s*:/m.test(readTextFile(profileFile)))
+    throw new UsageError(`${profileFile} is not a profile, so --force does not replace it; choose another --name`);
   if (existsSync(profileFile) && !flags.force)
     throw new UsageError(`${profileFile} exists; choose another --name, or replace it with --force`);
   try {
@@ -103,7 +107,7 @@ export const define: DefineCommand = (command) => {
     .usage("[options] URL | -- COMMAND [ARGS...]")
     .argument("<server...>", "the server's address, or the command that starts it")
     .option("--name <name>", "the target's name, and its file's", "brain")
-    .option("--dir <dir>", "where to write the files", ".")
+    .option("--dir <dir>", "where to write the files", untildify, ".")
     .option(
       "--env <NAME[=VALUE]>",
       "a variable for the command; without a value it is passed on as a secret",

@@ -1,3 +1,4 @@
+import untildify from "untildify";
 import { prepareReplay, type Replay, startReplay } from "../../diagnose/replay.js";
 import { callLines } from "../../diagnose/shrink/calls.js";
 import { prepareFolder, type ShrunkFiles, writeShrunk } from "../../diagnose/shrink/files.js";
@@ -102,7 +103,7 @@ export const define: DefineCommand = (command, exit) => {
     .option("--judge-model <model>", "another model to judge");
   withBackendFlags(withBudgetFlags(command))
     .option("--shrink", "reduce a scripted failure, and write it as a case and a list of MCP calls")
-    .option("--out <dir>", "the folder for those two files (default: this one)")
+    .option("--out <dir>", "the folder for those two files (default: this one)", untildify)
     .option(
       "--max-trials <n>",
       `end the search after this many (default: ${SHRINK_DEFAULTS.maxTrials})`,

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { KnownFailure } from "../../config/gate.js";
 import { UsageError } from "../../input/errors.js";
@@ -6,15 +6,22 @@ import type { Comparison } from "../../results/comparison.js";
 import { openRun } from "../../results/run-document.js";
 import type { RunRecord } from "../../store/records.js";
 import type { Store } from "../../store/store.js";
+import { mayReplace } from "../replace.js";
 import { draw } from "./draw.js";
 import { GENERATOR } from "./layout.js";
 import type { Place, Site } from "./site.js";
 
-/** Refuses a folder whose front page somebody else wrote. */
+/** The names that a site's pages can have. */
+export const PAGE_FILE = /^(index|run|comparison|(run|case|rep|all|pass|fail|error|skipped)-.*)\.html$/i;
+
+/** Refuses a folder in which a page would replace a file that somebody else wrote. */
 export function checkSiteFolder(dir: string): void {
-  const index = join(dir, "index.html");
-  if (existsSync(index) && !readFileSync(index, "utf8").includes(GENERATOR))
-    throw new UsageError(`${index} is not a brainproof report, and would be overwritten; choose another folder`);
+  const pages = existsSync(dir) ? readdirSync(dir).filter((name) => PAGE_FILE.test(name)) : [];
+  const foreign = pages.find((name) => !mayReplace(join(dir, name), (start) => start.includes(GENERATOR)));
+  if (foreign)
+    throw new UsageError(
+      `${join(dir, foreign)} is not a brainproof report, and would be overwritten; choose another folder`,
+    );
 }
 
 /**
@@ -25,7 +32,6 @@ export async function writeSite(
   dir: string,
   { store, run, known, comparison }: { store: Store; run: RunRecord; known: KnownFailure[]; comparison?: Comparison },
 ): Promise<string> {
-  checkSiteFolder(dir);
   const opened = await openRun(store, run);
   const cases = opened.request?.cases ?? [];
   const ids = new Set(cases.map((each) => each.test_id));

@@ -1,4 +1,5 @@
 import Database from "libsql";
+import { UsageError } from "../../input/errors.js";
 import { checkFormat, FORMAT } from "../format.js";
 
 /** Each table keeps a record whole in `document`; the other columns are there to find it by. */
@@ -57,6 +58,11 @@ export function openDatabase(path: string): Sql {
 
   database.exec("PRAGMA busy_timeout = 30000");
   const format = sql.one<{ user_version: number }>("PRAGMA user_version")?.user_version;
+  const tables = sql
+    .all<{ name: string }>("SELECT name FROM sqlite_schema WHERE type = 'table'")
+    .map(({ name }) => name);
+  if (tables.length && !tables.includes("attempts"))
+    throw new UsageError(`${path} is some other program's database; choose another store`);
   checkFormat(format, `the store ${path}`);
   whenFree(() => database.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL"));
   if (!format) database.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT;`);
