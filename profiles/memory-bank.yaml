@@ -14,5 +14,8 @@ ops:
     args: { projectName: "{{namespace}}", fileName: "{{id}}" }
     fields: { text: . }
     when: { missing: '^\{"name":"(NotFoundError"|UnexpectedError".*ENOENT)' }
+  update:
+    tool: memory_bank_update
+    args: { projectName: "{{namespace}}", fileName: "{{id}}", content: "{{content}}" }
 tools:
   read: [list_project_files]

@@ -1,26 +1,30 @@
 import type { Capabilities, Tool } from "../contract/adapter.js";
 import type { OperationName } from "../contract/operations/index.js";
-import { argumentNames, OPERATIONS, operationOf, takesStoredId } from "../contract/operations/index.js";
+import { argumentNames, isPaged, OPERATIONS, operationOf, takesStoredId } from "../contract/operations/index.js";
 import { placeholdersIn } from "../input/template.js";
 import { placeholdersOf } from "./arguments.js";
+import { valueAt } from "./decode.js";
 import type { Mapping, Profile } from "./profile.js";
 import { fieldsOf } from "./profile.js";
 
 export type Mappings = Partial<Record<OperationName, Mapping>>;
 
 /** An operation of the brain contract, written as a profile would write it. */
-function contractMapping(name: OperationName, { ids }: Profile): Mapping {
-  const { tool, items, effect, fields: all } = OPERATIONS[name];
-  const args = argumentNames(name).map((key) => [
-    key,
-    `{{${key === "source_id" && takesStoredId(name) ? "id" : key}}}`,
-  ]);
+function contractMapping(name: OperationName, { ids, capabilities }: Profile, { inputSchema }: Tool): Mapping {
+  const { tool, items, effect, extensions = [], fields: all } = OPERATIONS[name];
+  const lacking: string[] = extensions.filter(
+    (key) => !(capabilities[key] ?? valueAt(inputSchema, `properties.${key}`)),
+  );
+  const args = argumentNames(name)
+    .filter((key) => !lacking.includes(key))
+    .map((key) => [key, `{{${key === "source_id" && takesStoredId(name) ? "id" : key}}}`]);
   // The id in an acknowledgement matters only where it is the server's own.
   const fields = Object.entries(all).filter(([field]) => effect !== "stores" || field !== "id" || ids === "assigned");
   return {
     tool,
     args: { ...Object.fromEntries(args), domain: "{{namespace}}" },
     items,
+    next: isPaged(name) ? "next" : undefined,
     fields: Object.fromEntries(fields),
     when: {},
   };
@@ -28,8 +32,11 @@ function contractMapping(name: OperationName, { ids }: Profile): Mapping {
 
 /** The operations that a server offers: its profile's, or those of the contract whose tools it lists. */
 export function mappingsOf(profile: Profile, tools: Tool[]): Mappings {
-  const listed = tools.flatMap(({ name }) => operationOf(name) ?? []);
-  return profile.ops ?? Object.fromEntries(listed.map((name) => [name, contractMapping(name, profile)]));
+  const listed = tools.flatMap((tool) => {
+    const name = operationOf(tool.name);
+    return name ? [[name, contractMapping(name, profile, tool)]] : [];
+  });
+  return profile.ops ?? Object.fromEntries(listed);
 }
 
 function idsOf({ ids, ops }: Profile): Capabilities["ids"] {

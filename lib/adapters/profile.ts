@@ -1,7 +1,14 @@
 import { z } from "zod";
 import { SECRET_NAME, secretSchema, textOrSecretSchema, urlSchema } from "../config/secret.js";
 import type { OperationName } from "../contract/operations/index.js";
-import { argumentNames, byOperation, OPERATIONS, takesDocument, takesStoredId } from "../contract/operations/index.js";
+import {
+  argumentNames,
+  byOperation,
+  isPaged,
+  OPERATIONS,
+  takesDocument,
+  takesStoredId,
+} from "../contract/operations/index.js";
 import { messageOf } from "../input/errors.js";
 import { LIMITS } from "../input/limits.js";
 import { suggest } from "../input/suggest.js";
@@ -88,6 +95,7 @@ const mappingSchema = z.strictObject({
   args: z.record(z.string(), z.unknown()).describe("The tool's arguments, with {{placeholders}}."),
   regex: pattern.optional().describe("For a reply in prose: each match is a result, and its named groups are fields."),
   items: z.string().optional().describe('The path of the list of results; "." when the reply is the list.'),
+  next: text.optional().describe("The path of the next page's cursor, which the next call gets as {{cursor}}."),
   columns: z.boolean().optional().describe("Each field is a list of its own, with one entry for each result."),
   fields: z.record(z.string(), text).default({}).describe('Paths such as "metadata.id"; "." is the whole.'),
   when: z
@@ -117,6 +125,8 @@ function mappingOf(operation: OperationName): z.ZodOptional<typeof mappingSchema
       if (group.length && !group.some((name) => used.includes(name)))
         refuse(`no argument holds {{${group[0]}}}`, "args");
     }
+    if (!unknown && used.includes("cursor") !== !!mapping.next)
+      refuse(isPaged(operation) ? '{{cursor}} and "next" go together' : `${operation} has no pages`, "next");
     for (const field of Object.keys(mapping.fields).filter((each) => !fields.includes(each))) {
       refuse(`${operation} has no such field; ${suggest(field, fields)}`, "fields", field);
     }
@@ -157,7 +167,12 @@ export const profileSchema = z.strictObject({
     .prefault({})
     .describe("Further tools: the agent gets those that read, and never those that write."),
   capabilities: z
-    .strictObject({ semantic: z.boolean().default(false), verbatim: z.boolean().default(true) })
+    .strictObject({
+      semantic: z.boolean().default(false),
+      verbatim: z.boolean().default(true),
+      tags: z.boolean().optional().describe("Without ops: whether it takes tags. Default: by its tools' schemas."),
+      metadata: z.boolean().optional().describe("The same for metadata."),
+    })
     .prefault({}),
   limits: z
     .strictObject({ min_content: z.int().min(0), max_content: z.int().min(1), max_results: z.int().min(1) })

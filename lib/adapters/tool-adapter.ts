@@ -13,6 +13,7 @@ import { fillArguments } from "./arguments.js";
 import { decode } from "./decode.js";
 import type { Mappings } from "./mappings.js";
 import { capabilitiesOf, mappingsOf } from "./mappings.js";
+import { readAllPages } from "./paging.js";
 import type { Target } from "./profile.js";
 import { lineOf } from "./profile.js";
 import { profileMistakes } from "./profile-mistakes.js";
@@ -73,7 +74,9 @@ export function toolAdapter(target: Target, server: ToolServer): Adapter {
     const values: Arguments = { id: args.source_id, namespace: args.domain, ...(target.ops && DEFAULTS[operation]) };
     for (const [key, value] of Object.entries(args)) values[key] = value ?? values[key];
     values.limit &&= Math.min(Number(values.limit), target.limits.max_results ?? Number.POSITIVE_INFINITY);
-    return callTool(mapping.tool, fillArguments(mapping.args, values), operation, signal);
+    const call = (cursor?: unknown): Promise<Completed> =>
+      callTool(mapping.tool, fillArguments(mapping.args, { ...values, cursor }), operation, signal);
+    return mapping.next ? readAllPages(call, mapping.next, lineOf(target, `ops.${operation}.next`)) : call();
   }
 
   return {

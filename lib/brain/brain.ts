@@ -5,6 +5,8 @@ export interface StoredDocument {
   title: string;
   content: string;
   version: number;
+  tags?: string[];
+  metadata?: Record<string, unknown>;
 }
 
 type Replies = Omit<{ [K in OperationName]: ReplyOf<K> }, "search"> & {
@@ -13,5 +15,7 @@ type Replies = Omit<{ [K in OperationName]: ReplyOf<K> }, "search"> & {
 
 /** The operations of the reference brain, apart from MCP. What a method throws is the tool's error. */
 export type Brain = {
-  [K in "ingest" | "search" | "fetch" | "pack" | "verify" | "delete"]: (args: ArgumentsOf<K>) => Promise<Replies[K]>;
+  [K in "ingest" | "search" | "fetch" | "pack" | "verify" | "delete" | "update"]: (
+    args: ArgumentsOf<K>,
+  ) => Promise<Replies[K]>;
 };

@@ -10,17 +10,21 @@ export const CANDIDATES = 20;
 /** The healthy brain. No method waits between a read and its write, so parallel calls cannot interleave. */
 export function referenceBrain(index: DocumentIndex): Brain {
   return {
-    async ingest({ source_id, content, title, version: given, domain }) {
+    async ingest({ source_id, content, title, version: given, tags, metadata, domain }) {
       const stored = index.get(domain, source_id);
       const version = given ?? stored?.version ?? 1;
       const original = stored
         ? stored.version === version && stored.content === content && stored
         : index.withContent(domain, content);
       if (original) return { source_id, duplicate_detected: true, duplicate_of: original.source_id };
-      if (!stored || version >= stored.version) index.put(domain, { source_id, title, content, version });
+      if (!stored || version >= stored.version)
+        index.put(domain, { source_id, title, content, version, tags, metadata });
       return { source_id, duplicate_detected: false };
     },
-    search: async ({ query, limit, domain }) => ({ results: index.search(domain, query, limit) }),
+    async search({ query, limit, tags = [], domain }) {
+      const matches = index.search(domain, query, tags.length ? Number.POSITIVE_INFINITY : limit);
+      return { results: matches.filter((match) => tags.every((tag) => match.tags?.includes(tag))).slice(0, limit) };
+    },
     async fetch({ source_id, domain }) {
       const document = index.get(domain, source_id);
       return document ? { found: true, ...document } : { found: false };
@@ -30,5 +34,11 @@ export function referenceBrain(index: DocumentIndex): Brain {
     verify: async ({ claim, strictness, domain }) =>
       verifyClaim(claim, strictness === "high", (sentence) => index.search(domain, sentence, CANDIDATES)),
     delete: async ({ source_id, domain }) => ({ deleted: index.remove(domain, source_id) }),
+
+    async update({ source_id, content, domain }) {
+      const stored = index.get(domain, source_id);
+      if (stored) index.put(domain, { ...stored, content });
+      return { updated: stored !== undefined };
+    },
   };
 }

@@ -85,6 +85,7 @@ function expandDocuments(definition: CaseDefinition, values: Values, labelled: L
       title: at([...path, "title"], () => values.fill(template.title ?? `Note ${label}`, n)),
       content: at([...path, "content"], () => values.fill(template.content, n)),
       version: template.version,
+      ...at(path, () => mapTexts({ tags: template.tags, metadata: template.metadata }, (text) => values.fill(text, n))),
       domain: template.domain ?? TEST_DOMAIN,
       stored: template.stored,
     };

@@ -73,7 +73,15 @@ const asData = (value: unknown): string => JSON.stringify(value, null, 1).replac
 export const dataBlock = (name: string, value: unknown): string => `<data name="${name}">\n${asData(value)}\n</data>`;
 
 export const documentsView = (documents: Document[]): object[] =>
-  documents.map(({ source_id, content, title, version, domain }) => ({ source_id, content, title, version, domain }));
+  documents.map(({ source_id, content, title, version, tags, metadata, domain }) => ({
+    source_id,
+    content,
+    title,
+    version,
+    tags,
+    metadata,
+    domain,
+  }));
 
 export interface PromptScope {
   testCase: CaseDefinition;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { CHECKS } from "../checks/script/index.js";
 import { SEVERITIES } from "../config/run-settings.js";
+import { metadata, tags } from "../contract/operation.js";
 import { OPERATIONS } from "../contract/operations/index.js";
 import { LIMITS } from "../input/limits.js";
 import { domainSchema, stepSchemaWith } from "./script-schema.js";
@@ -18,7 +19,7 @@ const prose = z.string().min(1);
 const label = z.string().regex(/^\w{1,40}$/, "a label has only letters, digits and underscores");
 const documentCount = z.int().min(0).max(LIMITS.documentsPerRep);
 
-const metadata = {
+const header = {
   test_id: testIdSchema,
   category: word.normalize("NFKC").toLowerCase(),
   severity: z.enum(SEVERITIES).default("medium"),
@@ -31,7 +32,7 @@ const metadata = {
 /** Format 1.0: a model writes the documents, asks and judges. */
 export const caseV10Schema = z.strictObject({
   schema_version: z.enum(["1.0"]),
-  ...metadata,
+  ...header,
   num_documents: documentCount,
   num_questions: z.int().min(1),
   setup_instructions: prose,
@@ -46,6 +47,8 @@ const documentSchema = z.strictObject({
   source_id: prose.optional().describe("Default: KB-{{RUN}}-<test_id>-<label>."),
   same_id_as: label.optional().describe("Share the source id of this earlier document."),
   version: z.int().min(1).default(1),
+  tags: tags.min(1).optional(),
+  metadata: metadata.optional(),
   domain: domainSchema.optional(),
   count: documentCount.min(1).optional().describe("Make this many, labelled <label>1, <label>2 and so on."),
   stored: z.boolean().default(true).describe("false: the ingest step leaves it out, for a step to store or to miss."),
@@ -67,10 +70,10 @@ export type QuestionTemplate = z.infer<typeof questionSchema>;
 /** Format 1.1, a superset of 1.0. Every case has this shape once it is loaded. */
 export const caseSchema = z.strictObject({
   schema_version: z.enum(["1.0", "1.1"]),
-  ...metadata,
+  ...header,
   title: word.optional(),
   about: z.strictObject({ what: prose, how: prose, why: prose }).partial().optional().describe("In plain English."),
-  promises: z.array(z.int().min(1).max(10)).default([]).describe("The promises of the brain contract under test."),
+  promises: z.array(z.int().min(1).max(13)).default([]).describe("The promises of the brain contract under test."),
   default_set: z.boolean().default(true).describe("false: runs only when it is named."),
   flaky: z.boolean().default(false).describe("Its scripted outcome can vary on an unchanged brain."),
   tests_reasoning: z.boolean().default(false).describe("Its point is the agent's reasoning, which no script assesses."),

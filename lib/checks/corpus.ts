@@ -35,7 +35,7 @@ export interface ScriptCall {
 
 /** The arguments that a step can give beside its subject. Those of a write come from its document. */
 export const optionNames = (name: OperationName): string[] =>
-  isWrite(name) ? [] : argumentNames(name).filter((key) => key !== OPERATIONS[name].subject);
+  isWrite(name) ? [] : argumentNames(name).filter((key) => key !== OPERATIONS[name].subject && key !== "cursor");
 
 export const optionsOf = (call: Pick<ScriptCall, "operation"> & Arguments): Arguments =>
   Object.fromEntries(
@@ -70,7 +70,7 @@ export function documentOf(corpus: Pick<Corpus, "documents">, label: string): Do
 
 /** Every document that the ingest step or the script may write, at the place where it would be written. */
 export function writesOf(corpus: Corpus): Document[] {
-  const scripted = corpus.script.flat().filter((call) => OPERATIONS[call.operation].effect === "stores");
+  const scripted = corpus.script.flat().filter((call) => argumentNames(call.operation).includes("content"));
   return [
     ...corpus.documents.filter((document) => document.stored),
     ...scripted.map((call) => ({ ...documentOf(corpus, call.subject), domain: call.domain })),

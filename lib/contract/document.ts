@@ -5,6 +5,8 @@ export interface Document {
   title: string;
   content: string;
   version: number;
+  tags?: string[];
+  metadata?: Record<string, unknown>;
   domain: string;
   /** Whether the ingest step stores it. */
   stored: boolean;

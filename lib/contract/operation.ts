@@ -11,6 +11,8 @@ export interface Item {
   text?: string;
   title?: string;
   version?: number;
+  tags?: string[];
+  metadata?: unknown;
 }
 
 /** A reply in the contract's terms, whatever the server's own. Each operation sets the fields that it has. */
@@ -21,6 +23,7 @@ export interface Result {
   duplicate?: boolean;
   duplicate_of?: string;
   deleted?: boolean;
+  updated?: boolean;
   status?: string;
   confidence?: string;
   unsupported?: string[];
@@ -50,6 +53,10 @@ export interface Operation<Args extends z.ZodObject = z.ZodObject, Reply extends
   subject?: "source_id" | "query" | "claim";
   /** Arguments that only make room, so that a target without them can still take a case that gives them. */
   advisory?: string[];
+  /** Arguments that are sent only to a tool whose schema or profile has them. */
+  extensions?: ("tags" | "metadata")[];
+  /** Whether it is of no use on a target that tells no id when it stores. */
+  needsIds?: boolean;
   reply: Reply;
   /** Whether its result lists any number of documents. */
   lists?: boolean;
@@ -71,11 +78,14 @@ export const domain = z.string().min(1).default("default").describe("The separat
 export const source_id = z.string().min(1).describe("The document's id, exactly.");
 export const query = z.string().describe("Plain words; nothing in it is syntax.");
 
+export const tags = z.array(z.string().min(1));
+export const metadata = z.record(z.string(), z.unknown());
+
 export const documentReply = z.object({
   source_id: z.string(),
   content: z.string(),
-  title: z.string().optional(),
-  version: z.number().optional(),
+  title: z.string().nullish(),
+  version: z.number().nullish(),
 });
 export const DOCUMENT_FIELDS = { id: "source_id", text: "content", title: "title", version: "version" };
 
@@ -86,7 +96,8 @@ export function readItems(rows: Row[]): Partial<Result> {
       (field) => row.text(field) ?? (row.maps(field) ? row.missing(field) : undefined),
     );
     const version = row.value("version") == null ? undefined : Number(row.value("version"));
-    return { id, own: false, text, title: row.text("title"), version };
+    const tags = row.value("tags") == null ? undefined : row.texts("tags");
+    return { id, own: false, text, title: row.text("title"), version, tags, metadata: row.value("metadata") };
   });
   return { items };
 }

@@ -1,4 +1,3 @@
-import { canFetch } from "../adapters/mappings.js";
 import type { Target } from "../adapters/profile.js";
 import { domainsOf } from "../cases/demands.js";
 import type { Case } from "../cases/schema.js";
@@ -32,6 +31,8 @@ export function needsOf(testCase: Case, sample: Corpus, features: Feature[]): Om
     ...features,
     ...testCase.requires,
     sample.documents.some((document) => document.version !== 1) && "ingest.version",
+    sample.documents.some((document) => document.tags) && "ingest.tags",
+    sample.documents.some((document) => document.metadata) && "ingest.metadata",
     testCase.documents.some((document) => document.source_id !== undefined) && "source ids",
     domainsOf(testCase).length > 1 && "domains",
   ];
@@ -49,7 +50,7 @@ function lacks(target: Target, capabilities: Capabilities, feature: Feature): st
   const offer = capabilities.operations[operation];
   const { tool } = OPERATIONS[operation];
   if (!offer) return target.ops ? `${tool} (the profile maps no ${operation} operation)` : `the tool ${tool}`;
-  if (operation === "fetch" && !canFetch(capabilities)) return `ids to give ${tool}`;
+  if (OPERATIONS[operation].needsIds && capabilities.ids === "none") return `ids to give ${tool}`;
   return !part || offer.features.includes(part) ? undefined : `"${part}" in ${offer.tool}`;
 }
 

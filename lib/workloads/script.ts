@@ -19,12 +19,12 @@ import { needsOf } from "./needs.js";
 import type { Connected, Workload } from "./workload.js";
 
 function featuresOf(call: ScriptCall): Feature[] {
-  const { args, fields, advisory = [] } = OPERATIONS[call.operation];
+  const { fields, advisory = [] } = OPERATIONS[call.operation];
   const needs = Object.keys(call.expect).flatMap((name) => CHECKS[name]?.needs ?? []);
   const options = optionNames(call.operation).filter((name) =>
     advisory.includes(name) ? needs.includes(name) : name in optionsOf(call),
   );
-  const parts = [...options, ...needs.filter((name) => name in fields && !(name in args.shape))];
+  const parts = [...options, ...needs.filter((name) => name in fields)];
   const own: Feature[] = [call.operation, ...parts.map((part): Feature => `${call.operation}.${part}`)];
   return [
     ...(call.or_search === undefined ? own : ["fetch or search" as const]),

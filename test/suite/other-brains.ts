@@ -16,23 +16,44 @@ function brainWith({ sameAs, rank, excerpt, judge, lagMs = 0 }) {
       [...documentsOf(domain).values()].filter(({ indexedAt }) => indexedAt <= Date.now()),
       query,
     );
+  const derived = (content) => ({
+    content,
+    key: sameAs(content),
+    lowered: lower(content),
+    words: new Set(wordsOf(content)),
+    indexedAt: Date.now() + lagMs,
+  });
   return {
-    async ingest({ domain, source_id, content, title, version = 1 }) {
+    async update({ domain, source_id, content }) {
+      const stored = documentsOf(domain).get(source_id);
+      return { updated: !!stored && !!Object.assign(stored, derived(content)) };
+    },
+    async ingest({ domain, source_id, content, title, version = 1, tags, metadata }) {
       const index = documentsOf(domain);
       const [stored, key] = [index.get(source_id), sameAs(content)];
       if (stored && version < stored.version) return { source_id, duplicate_detected: false };
       const original = !(version > stored?.version) && [...index.values()].find((each) => each.key === key);
       if (original) return { source_id, duplicate_detected: true, ...(!lagMs && { duplicate_of: original.source_id }) };
-      const derived = { key, lowered: lower(content), words: new Set(wordsOf(content)), indexedAt: Date.now() + lagMs };
-      index.set(source_id, { source_id, title, content, version, ...derived });
+      index.set(source_id, { source_id, title, version, tags, metadata, ...derived(content) });
       return { source_id, duplicate_detected: false };
     },
     async fetch({ domain, source_id }) {
-      const { title, content, version } = documentsOf(domain).get(source_id) ?? {};
-      return content === undefined ? { found: false } : { found: true, source_id, title, content, version };
+      const { title, content, version, tags, metadata } = documentsOf(domain).get(source_id) ?? {};
+      return content === undefined
+        ? { found: false }
+        : {
+            found: true,
+            source_id,
+            title,
+            content,
+            version,
+            tags: tags?.toReversed(),
+            metadata: { ...metadata, indexed: true },
+          };
     },
-    search: async ({ domain, query, limit }) => ({
+    search: async ({ domain, query, limit, tags = [] }) => ({
       results: matches(domain, query)
+        .filter((each) => tags.every((tag) => each.tags?.includes(tag)))
         .slice(0, limit)
         .map(({ source_id, title, version, content }, i) => ({
           ...{ source_id, title, version },

@@ -62,7 +62,7 @@ export const DELETION: FaultTable = {
       return {
         async ingest(args) {
           const reply = await healthy.ingest(args);
-          aliases.set(`${args.domain} ${args.source_id}`, reply.duplicate_of);
+          aliases.set(`${args.domain} ${args.source_id}`, reply.duplicate_of ?? undefined);
           return reply;
         },
         delete: ({ domain, source_id }) =>

@@ -62,6 +62,22 @@ export const FIDELITY: FaultTable = {
     }),
   ],
   "truncates-titles": ["A title is cut at 255 characters.", storing((title) => title.slice(0, 255), "title")],
+  "splits-tags": [
+    "A tag with a comma comes back as two.",
+    ({ healthy }) => ({
+      ingest: (args) => healthy.ingest({ ...args, tags: args.tags?.flatMap((tag) => tag.split(",")) }),
+    }),
+  ],
+  "metadata-as-text": [
+    "Every value of the metadata becomes text.",
+    ({ healthy }) => ({
+      ingest: ({ metadata, ...args }) =>
+        healthy.ingest({
+          ...args,
+          metadata: metadata && Object.fromEntries(Object.entries(metadata).map(([key, value]) => [key, `${value}`])),
+        }),
+    }),
+  ],
   "highlights-matches": [
     "Search results have marks around the query.",
     listing((matches, { query }) =>

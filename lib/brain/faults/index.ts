@@ -7,10 +7,12 @@ import { DELETION } from "./deletion.js";
 import { DURABILITY } from "./durability.js";
 import { inject } from "./fault.js";
 import { FIDELITY } from "./fidelity.js";
+import { FILTERS_BY_TAG } from "./filters.js";
 import { ISOLATION } from "./isolation.js";
 import { PACKS } from "./packs.js";
 import { PRECISION } from "./precision.js";
 import { RECALL } from "./recall.js";
+import { UPDATES } from "./updates.js";
 import { VERIFICATION } from "./verification.js";
 import { VERSIONS } from "./versions.js";
 
@@ -35,6 +37,8 @@ const TABLES = [
   ISOLATION,
   VERIFICATION,
   PACKS,
+  UPDATES,
+  FILTERS_BY_TAG,
 ];
 
 export const FAULTS: Fault[] = TABLES.flatMap((table, position) =>

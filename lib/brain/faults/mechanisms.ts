@@ -22,9 +22,9 @@ export const storing =
 /** Changes a search's matches, before its limit is applied. */
 export const listing =
   (change: (matches: Match[], args: ArgumentsOf<"search">) => Match[]): Injection =>
-  ({ index }) => ({
+  ({ healthy }) => ({
     search: async (args) => ({
-      results: change(index.search(args.domain, args.query, EVERY_MATCH), args).slice(0, args.limit),
+      results: change((await healthy.search({ ...args, limit: EVERY_MATCH })).results, args).slice(0, args.limit),
     }),
   });
 

@@ -1,6 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { z } from "zod";
 import type { Item } from "../../contract/operation.js";
 import { CHARACTERS_PER_TOKEN } from "../../contract/operations/pack.js";
+import { isRecord } from "../../input/tidy.js";
+import { excerpt } from "../../system/plain-text.js";
 import { contrast } from "../check-result.js";
 import type { Check } from "./check.js";
 import { defineCheck, equals, idsOfItems, listedIds, quoted } from "./check.js";
@@ -45,6 +48,35 @@ const comesBack = (field: "text" | "title", key: "content" | "title", needs: str
 
 export const content = comesBack("text", "content", ["text", "verbatim"]);
 export const title = comesBack("title", "title", ["title"]);
+
+/** A check that a document's tags or metadata come back. A server may add its own, and order them as it likes. */
+const keeps = (field: "tags" | "metadata"): Check<string> => ({
+  schema: z.string().min(1).describe(`This document's ${field} come back.`),
+  names: "documents",
+  field,
+  needs: [field],
+  dimension: "evidence_fidelity",
+  shrink: { independent: true },
+  decide(label, { own, documentOf }) {
+    const { source_id, [field]: wanted = [] } = documentOf(label);
+    const item = own.find(({ id }) => id === source_id);
+    const value = item?.[field];
+    const passed = Array.isArray(wanted)
+      ? wanted.every((tag) => item?.tags?.includes(tag))
+      : Object.entries(wanted).every(([key, each]) => isRecord(value) && isDeepStrictEqual(value[key], each));
+    const shown = (each: unknown): string =>
+      each === undefined ? "none" : `the ${field} ${excerpt(JSON.stringify(each), 300)}`;
+    return {
+      passed: passed && !!item,
+      expected: shown(wanted),
+      found: shown(value),
+      manner: item ? "wrong" : "absent",
+    };
+  },
+});
+
+export const tags = keeps("tags");
+export const metadata = keeps("metadata");
 
 export const version = defineCheck({
   schema: z.int().describe("The repetition's documents in the reply have this version."),

@@ -8,10 +8,21 @@ import { documentOf } from "../corpus.js";
 import type { Dimension } from "../rubric.js";
 import type { Check, Decision, Observed } from "./check.js";
 import { quoted } from "./check.js";
-import { contains, content, found, lacks, title, verbatim, version, within_budget } from "./documents.js";
+import {
+  contains,
+  content,
+  found,
+  lacks,
+  metadata,
+  tags,
+  title,
+  verbatim,
+  version,
+  within_budget,
+} from "./documents.js";
 import { at_least, at_most, at_most_own, empty, first, omits, only, returns, unique } from "./lists.js";
 import { confidence, status, status_not, unsupported } from "./verdicts.js";
-import { deleted, duplicate, duplicate_of } from "./writes.js";
+import { deleted, duplicate, duplicate_of, updated } from "./writes.js";
 
 export type Checks = Record<string, Check>;
 
@@ -21,6 +32,7 @@ export const CHECKS: Checks = {
   ...{ found, content, title, version, verbatim, contains, lacks, within_budget },
   ...{ status, status_not, confidence, unsupported },
   ...{ duplicate, duplicate_of, deleted },
+  ...{ updated, tags, metadata },
 };
 
 /** The labels of the documents that a call's checks name, or only those of the checks that `which` accepts. */

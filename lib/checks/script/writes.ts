@@ -28,7 +28,7 @@ export const duplicate_of = defineCheck({
 });
 
 /** A check of the flag by which a reply says that the write took effect. */
-const reports = (field: "deleted"): Check<boolean> => ({
+const reports = (field: "deleted" | "updated"): Check<boolean> => ({
   schema: z.boolean().describe(`Whether the reply says that something was ${field}.`),
   field,
   needs: [field],
@@ -37,3 +37,4 @@ const reports = (field: "deleted"): Check<boolean> => ({
 });
 
 export const deleted = reports("deleted");
+export const updated = reports("updated");

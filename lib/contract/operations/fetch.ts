@@ -1,5 +1,14 @@
 import { z } from "zod";
-import { DOCUMENT_FIELDS, defineOperation, documentReply, domain, readItems, source_id } from "../operation.js";
+import {
+  DOCUMENT_FIELDS,
+  defineOperation,
+  documentReply,
+  domain,
+  metadata,
+  readItems,
+  source_id,
+  tags,
+} from "../operation.js";
 
 export const fetch = defineOperation({
   tool: "brain_fetch",
@@ -7,11 +16,12 @@ export const fetch = defineOperation({
   effect: "reads",
   args: z.object({ source_id, domain }),
   subject: "source_id",
+  needsIds: true,
   reply: z.discriminatedUnion("found", [
     z.object({ found: z.literal(false) }),
-    documentReply.extend({ found: z.literal(true) }),
+    documentReply.extend({ found: z.literal(true), tags: tags.nullish(), metadata: metadata.nullish() }),
   ]),
-  fields: { ...DOCUMENT_FIELDS, found: "found" },
+  fields: { ...DOCUMENT_FIELDS, found: "found", tags: "tags", metadata: "metadata" },
   needsField: ["text", "id"],
   read: (rows) => readItems(rows.filter((row) => row.flag("found") !== false)),
 });

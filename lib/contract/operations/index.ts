@@ -5,6 +5,7 @@ import { fetch } from "./fetch.js";
 import { ingest } from "./ingest.js";
 import { pack } from "./pack.js";
 import { search } from "./search.js";
+import { update } from "./update.js";
 import { verify } from "./verify.js";
 
 const TABLE = {
@@ -14,6 +15,7 @@ const TABLE = {
   pack,
   verify,
   delete: remove,
+  update,
 };
 
 export type OperationName = keyof typeof TABLE;
@@ -40,3 +42,6 @@ export const takesStoredId = (name: OperationName): boolean =>
 /** Its arguments, but for the domain. */
 export const argumentNames = (name: OperationName): string[] =>
   Object.keys(OPERATIONS[name].args.shape).filter((key) => key !== "domain");
+
+/** Whether its results come a page at a time. The adapter follows the cursors. */
+export const isPaged = (name: OperationName): boolean => argumentNames(name).includes("cursor");

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { defineOperation, domain, source_id } from "../operation.js";
+import { defineOperation, domain, metadata, source_id, tags } from "../operation.js";
 
 export const ingest = defineOperation({
   tool: "brain_ingest",
@@ -10,10 +10,13 @@ export const ingest = defineOperation({
     content: z.string(),
     title: z.string().default(""),
     version: z.int().optional().describe("A higher version replaces a lower one. Default: the stored version, or 1."),
+    tags: tags.optional(),
+    metadata: metadata.optional(),
     domain,
   }),
   subject: "source_id",
-  reply: z.object({ source_id: z.string(), duplicate_detected: z.boolean(), duplicate_of: z.string().optional() }),
+  extensions: ["tags", "metadata"],
+  reply: z.object({ source_id: z.string(), duplicate_detected: z.boolean(), duplicate_of: z.string().nullish() }),
   fields: { id: "source_id", duplicate: "duplicate_detected", duplicate_of: "duplicate_of" },
   read([row]) {
     const duplicate = row?.flag("duplicate") ?? false;

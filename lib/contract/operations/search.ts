@@ -1,14 +1,20 @@
 import { z } from "zod";
-import { DOCUMENT_FIELDS, defineOperation, documentReply, domain, query, readItems } from "../operation.js";
+import { DOCUMENT_FIELDS, defineOperation, documentReply, domain, query, readItems, tags } from "../operation.js";
 
 export const search = defineOperation({
   tool: "brain_search",
   description: "Find documents by their words, best match first.",
   effect: "reads",
-  args: z.object({ query, limit: z.int().min(1).default(10), domain }),
+  args: z.object({
+    query,
+    limit: z.int().min(1).default(10),
+    tags: tags.optional().describe("Only documents with all of these."),
+    domain,
+  }),
   subject: "query",
   advisory: ["limit"],
-  reply: z.object({ results: z.array(documentReply.extend({ score: z.number().optional() })) }),
+  extensions: ["tags"],
+  reply: z.object({ results: z.array(documentReply.extend({ score: z.number().nullish() })) }),
   lists: true,
   items: "results",
   fields: { ...DOCUMENT_FIELDS, score: "score" },

@@ -4,6 +4,7 @@ import { TEST_DOMAIN } from "../../cases/script-schema.js";
 import { documentOf, type ScriptCall } from "../../checks/corpus.js";
 import type { Document } from "../../contract/document.js";
 import { OPERATIONS, takesDocument } from "../../contract/operations/index.js";
+import { mapTexts } from "../../input/template.js";
 import { type Cut, mapCall } from "../tokens.js";
 import { type Scenario, storesAtOnce } from "./scenario.js";
 
@@ -48,7 +49,7 @@ function documentEntries(documents: Document[], source: Source): object[] {
   // A case that gives an id of its own is skipped on a target that assigns them.
   const choosesIds = testCase.documents.some(({ source_id }) => source_id !== undefined);
   const owners = new Map<string, string>();
-  return documents.map(({ label, source_id, title, content, version, domain, stored }) => {
+  return documents.map(({ label, source_id, title, content, version, tags, metadata, domain, stored }) => {
     const same_id_as = owners.get(source_id);
     if (!same_id_as) owners.set(source_id, label);
     const isOwn = choosesIds && !same_id_as && source_id !== `KB-${run}-${testCase.test_id}-${label}`;
@@ -59,6 +60,7 @@ function documentEntries(documents: Document[], source: Source): object[] {
       ...(title !== `Note ${label}` && { title: templateOf(title, source) }),
       content: templateOf(content, source),
       ...(version !== 1 && { version }),
+      ...mapTexts({ tags, metadata }, (text) => templateOf(text, source)),
       ...(domain !== TEST_DOMAIN && { domain }),
       ...(!stored && { stored }),
     };
