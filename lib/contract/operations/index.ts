@@ -3,6 +3,7 @@ import type { Operation } from "../operation.js";
 import { remove } from "./delete.js";
 import { fetch } from "./fetch.js";
 import { ingest } from "./ingest.js";
+import { list } from "./list.js";
 import { pack } from "./pack.js";
 import { search } from "./search.js";
 import { update } from "./update.js";
@@ -16,6 +17,7 @@ const TABLE = {
   verify,
   delete: remove,
   update,
+  list,
 };
 
 export type OperationName = keyof typeof TABLE;
