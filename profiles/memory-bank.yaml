@@ -17,5 +17,8 @@ ops:
   update:
     tool: memory_bank_update
     args: { projectName: "{{namespace}}", fileName: "{{id}}", content: "{{content}}" }
-tools:
-  read: [list_project_files]
+  list:
+    tool: list_project_files
+    args: { projectName: "{{namespace}}" }
+    items: .
+    fields: { id: . }

@@ -14,8 +14,4 @@ type Replies = Omit<{ [K in OperationName]: ReplyOf<K> }, "search"> & {
 };
 
 /** The operations of the reference brain, apart from MCP. What a method throws is the tool's error. */
-export type Brain = {
-  [K in "ingest" | "search" | "fetch" | "pack" | "verify" | "delete" | "update"]: (
-    args: ArgumentsOf<K>,
-  ) => Promise<Replies[K]>;
-};
+export type Brain = { [K in OperationName]: (args: ArgumentsOf<K>) => Promise<Replies[K]> };

@@ -32,6 +32,8 @@ export interface DocumentIndex {
   remove(domain: string, sourceId: string): boolean;
   /** The best matches first: those with the query's rarest words, and then those with its words in order. */
   search(domain: string, query: string, limit: number): Match[];
+  /** Up to `count` ids in order, beginning after `after`. */
+  ids(domain: string, after: string | undefined, count: number): string[];
   close(): void;
 }
 
@@ -54,6 +56,8 @@ export function openIndex(path = ":memory:"): DocumentIndex {
   const unindex = database.prepare("DELETE FROM terms WHERE rowid = (SELECT row FROM documents WHERE place = ?)");
   const erase = database.prepare("DELETE FROM documents WHERE place = ?");
   const holders = database.prepare("SELECT json_group_array(rowid) AS rows FROM terms WHERE terms MATCH ?");
+  // Only the hash in `place` tells a document's domain, so a listing reads every id.
+  const everyId = database.prepare("SELECT place, document -> 'source_id' AS id FROM documents");
   const rowsWith = (phrase: string): number[] => JSON.parse((holders.get([`"${phrase}"`]) as { rows: string }).rows);
 
   function drop(place: string): boolean {
@@ -67,6 +71,18 @@ export function openIndex(path = ":memory:"): DocumentIndex {
     const { lastInsertRowid } = insert.run([place, hash(domain, document.content), JSON.stringify(document)]);
     index.run([lastInsertRowid, indexTermsOf(`${document.title}\n${document.content}`).map(keyed(domain)).join(" ")]);
   });
+
+  function ids(domain: string, after: string | undefined, count: number): string[] {
+    const rows = everyId.all() as { place: string; id: string }[];
+    const own = rows
+      .map((row) => ({ ...row, id: `${JSON.parse(row.id)}` }))
+      .filter(({ place, id }) => place === hash(domain, id));
+    return own
+      .map(({ id }) => id)
+      .filter((id) => after === undefined || id > after)
+      .sort()
+      .slice(0, count);
+  }
 
   function search(domain: string, query: string, limit: number): Match[] {
     const key = keyed(domain);
@@ -92,6 +108,7 @@ export function openIndex(path = ":memory:"): DocumentIndex {
     put,
     remove: database.transaction((domain: string, sourceId: string) => drop(hash(domain, sourceId))),
     search,
+    ids,
     close: () => void database.close(),
   };
 }

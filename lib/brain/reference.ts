@@ -7,6 +7,8 @@ import { verifyClaim } from "./verify.js";
 /** How many of the best matches a pack or a verification looks at. */
 export const CANDIDATES = 20;
 
+export const LIST_PAGE = 20;
+
 /** The healthy brain. No method waits between a read and its write, so parallel calls cannot interleave. */
 export function referenceBrain(index: DocumentIndex): Brain {
   return {
@@ -39,6 +41,11 @@ export function referenceBrain(index: DocumentIndex): Brain {
       const stored = index.get(domain, source_id);
       if (stored) index.put(domain, { ...stored, content });
       return { updated: stored !== undefined };
+    },
+
+    async list({ cursor, domain }) {
+      const ids = index.ids(domain, cursor, LIST_PAGE + 1);
+      return { source_ids: ids.slice(0, LIST_PAGE), next: ids.length > LIST_PAGE ? ids[LIST_PAGE - 1] : undefined };
     },
   };
 }

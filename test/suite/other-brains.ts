@@ -24,6 +24,11 @@ function brainWith({ sameAs, rank, excerpt, judge, lagMs = 0 }) {
     indexedAt: Date.now() + lagMs,
   });
   return {
+    // Its cursor is an offset, so a delete between two pages moves the rest.
+    async list({ domain, cursor = "0" }) {
+      const [ids, end] = [[...documentsOf(domain).keys()], Number(cursor) + 50];
+      return { source_ids: ids.slice(Number(cursor), end), next: end < ids.length ? `${end}` : undefined };
+    },
     async update({ domain, source_id, content }) {
       const stored = documentsOf(domain).get(source_id);
       return { updated: !!stored && !!Object.assign(stored, derived(content)) };

@@ -255,6 +255,7 @@ describe("the agent", () => {
       "brain_fetch",
       "brain_context_pack",
       "brain_answer_verified",
+      "brain_list",
     ]);
 
     function agent({ prompt, results }) {

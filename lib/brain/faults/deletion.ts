@@ -29,6 +29,7 @@ export const DELETION: FaultTable = {
   "deleted-in-fetch": ["A deleted document can still be fetched.", missingDeletes("fetch")],
   "deleted-in-search": ["A deleted document is still found.", missingDeletes("search")],
   "deleted-in-packs": ["A deleted document is still quoted in packs.", missingDeletes("pack")],
+  "deleted-in-lists": ["A deleted document is still listed.", missingDeletes("list")],
   "deleted-verifies": ["A deleted statement is still supported.", missingDeletes("verify")],
   "delete-restores-older": [
     "A delete removes only the newest version, and the one before it returns.",

@@ -53,6 +53,19 @@ export const DURABILITY: FaultTable = {
       },
     })),
   ],
+  "lists-first-page": [
+    "A listing gives no cursor, and so ends after its first page.",
+    ({ healthy }) => ({ list: async (args) => ({ source_ids: (await healthy.list(args)).source_ids }) }),
+  ],
+  "list-skips-at-pages": [
+    "Each page of a listing but the first lacks its first id.",
+    ({ healthy }) => ({
+      async list(args) {
+        const page = await healthy.list(args);
+        return { ...page, source_ids: page.source_ids.slice(args.cursor ? 1 : 0) };
+      },
+    }),
+  ],
   "searches-newest-rows": ["Only a domain's 20 newest documents are searched.", scanning((ids) => ids.slice(-20))],
   "searches-first-page": ["Only a domain's 20 oldest documents are searched.", scanning((ids) => ids.slice(0, 20))],
 };

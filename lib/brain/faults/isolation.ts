@@ -35,6 +35,10 @@ export const ISOLATION: FaultTable = {
   "fetch-crosses-domains": ["A fetch finds an id in any domain.", leaking("fetch")],
   "packs-cross-domains": ["A pack quotes every domain.", leaking("pack")],
   "verify-crosses-domains": ["A claim is supported by any domain.", leaking("verify")],
+  "list-crosses-domains": [
+    "A listing has the ids of every domain.",
+    ({ held }) => ({ list: async () => ({ source_ids: held().map(({ source_id }) => source_id) }) }),
+  ],
   "delete-crosses-domains": [
     "A delete removes its id from every domain.",
     withIndex((parts) => ({
