@@ -1,10 +1,15 @@
+export type { CreateAdapter, ModuleAdapter } from "./adapters/module/protocol.js";
 export { loadCases } from "./cases/load.js";
 export type { Case } from "./cases/schema.js";
 export type { Cause, Outcome } from "./checks/rep-result.js";
+export { type Check, type Decision, defineCheck, type Observed } from "./checks/script/check.js";
 export type { Claim } from "./claims/claim.js";
 export type { Verdict } from "./claims/verdict.js";
 export { type Config, loadConfig } from "./config/load.js";
 export type { RunSettings } from "./config/run-settings.js";
+export type { Event, History } from "./contract/history.js";
+export type { Item, Result } from "./contract/operation.js";
+export type { ArgumentsOf, OperationName, ReplyOf } from "./contract/operations/index.js";
 export type { RunRequest } from "./engine/artifacts.js";
 export { resolveRequest } from "./engine/catalog.js";
 export { createLocalRunner } from "./engine/local-runner.js";

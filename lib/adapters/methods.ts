@@ -10,28 +10,34 @@ import type { ToolServer } from "./tool-adapter.js";
 /** A brain as plain functions, with the arguments and replies of the brain contract. One that throws has refused. */
 export type Methods = { [K in OperationName]?: (args: ArgumentsOf<K>) => ReplyOf<K> | Promise<ReplyOf<K>> };
 
-export const contractTool = (name: OperationName): Tool => ({
-  name: OPERATIONS[name].tool,
-  description: OPERATIONS[name].description,
-  inputSchema: z.toJSONSchema(OPERATIONS[name].args, { io: "input" }),
-  annotations: { readOnlyHint: !isWrite(name) },
-});
-
 /** Calls a method with its arguments checked and their defaults applied, and gives its reply as a tool would. */
 export async function callMethod(methods: Methods, name: OperationName, args: unknown): Promise<Reply> {
+  let reply: unknown;
   try {
     const parsed = OPERATIONS[name].args.safeParse(args ?? {}, { reportInput: true });
     if (!parsed.success) throw new Error(`Invalid arguments: ${parsed.error.issues.map(describeIssue).join("; ")}`);
-    const reply = await methods[name]?.(parsed.data as never);
-    return { content: [{ type: "text", text: JSON.stringify(reply) ?? "" }] };
+    reply = await methods[name]?.(parsed.data as never);
   } catch (error) {
     return { content: [{ type: "text", text: messageOf(error) }], isError: true };
   }
+  return { content: [{ type: "text", text: JSON.stringify(reply) ?? "" }] };
 }
 
-const TOOLS = byOperation(contractTool);
+const SCHEMAS = byOperation((name) => z.toJSONSchema(OPERATIONS[name].args, { io: "input" }));
 
-export const toolsOf = (names: OperationName[]): Tool[] => names.map((name) => TOOLS[name]);
+/** The contract's tools for some operations. Their schemas have only the extensions that `takes` accepts. */
+export const toolsOf = (names: OperationName[], takes = (_: "tags" | "metadata"): boolean => true): Tool[] =>
+  names.map((name) => {
+    const { tool, description, extensions = [] } = OPERATIONS[name];
+    const properties = { ...SCHEMAS[name].properties };
+    for (const extension of extensions) if (!takes(extension)) delete properties[extension];
+    return {
+      name: tool,
+      description,
+      inputSchema: { ...SCHEMAS[name], properties },
+      annotations: { readOnlyHint: !isWrite(name) },
+    };
+  });
 
 export const methodNames = (methods: Methods): OperationName[] =>
   OPERATION_NAMES.filter((name) => typeof methods[name] === "function");

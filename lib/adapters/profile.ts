@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { Secret, Secrets } from "../config/secret.js";
 import { SECRET_NAME, secretSchema, textOrSecretSchema, urlSchema } from "../config/secret.js";
 import type { OperationName } from "../contract/operations/index.js";
 import {
@@ -12,7 +13,7 @@ import {
 import { messageOf } from "../input/errors.js";
 import { LIMITS } from "../input/limits.js";
 import { suggest } from "../input/suggest.js";
-import { placeholdersIn } from "../input/template.js";
+import { fill, placeholdersIn } from "../input/template.js";
 import { placeholdersOf } from "./arguments.js";
 
 const text = z.string().min(1);
@@ -65,6 +66,7 @@ const connectSchema = z
       .regex(/^(@\w[\w.-]*\/)?\w[\w.-]*@\d[\w.+-]*$/, "pin a version, as in name@1.2.3")
       .optional()
       .describe("An npm package whose binary speaks MCP on stdio."),
+    module: text.optional().describe("A JavaScript file whose default export makes an adapter."),
     args: z
       .array(textOrSecretSchema)
       .refine(
@@ -80,12 +82,18 @@ const connectSchema = z
     auth: authSchema.optional(),
   })
   .superRefine((connect, context) => {
-    if ([connect.command, connect.package, connect.url].filter(Boolean).length !== 1) {
-      context.addIssue("give exactly one of command, package, url");
+    if ([connect.command, connect.package, connect.module, connect.url].filter(Boolean).length !== 1) {
+      context.addIssue("give exactly one of command, package, module, url");
     }
-    const foreign = connect.url ? (["args", "env", "cwd"] as const) : (["transport", "headers", "auth"] as const);
+    const foreign = connect.url
+      ? (["args", "env", "cwd"] as const)
+      : (["transport", "headers", "auth", ...(connect.module ? (["args"] as const) : [])] as const);
     for (const key of foreign.filter((each) => connect[each] !== undefined)) {
-      context.addIssue({ code: "custom", path: [key], message: `it goes with ${connect.url ? "a command" : "a url"}` });
+      context.addIssue({
+        code: "custom",
+        path: [key],
+        message: `it goes with ${connect.url || key === "args" ? "a command" : "a url"}`,
+      });
     }
   });
 export type Connect = z.infer<typeof connectSchema>;
@@ -203,3 +211,18 @@ export function lineOf(target: Target, key: string): string {
 /** Whether a server is one that we start on a folder of its own, so that nothing of the user's is in it. */
 export const isDisposable = ({ connect: { args = [], env = {} } }: Profile): boolean =>
   placeholdersOf([args, env]).includes("tmp");
+
+/** A connection's `env` or `args` as texts: each secret is read, and `{{tmp}}` becomes the folder that `tmp` gives. */
+export async function revealAll(
+  values: Record<string, string | Secret> | (string | Secret)[],
+  secrets: Secrets,
+  tmp: () => string,
+): Promise<Record<string, string>> {
+  const texts: Record<string, string> = {};
+  for (const [key, value] of Object.entries(values))
+    texts[key] =
+      typeof value === "string"
+        ? fill(value, (name) => (name === "tmp" ? tmp() : undefined))
+        : await secrets.reveal(value);
+  return texts;
+}

@@ -18,6 +18,9 @@ function keyPaths(value: unknown, path: Path = []): Path[] {
 function fromSource(name: string, source: YamlSource, at: Path, dir: string): Target {
   const profile = source.parse(profileSchema, { at });
   const lines = Object.fromEntries(keyPaths(profile).map((path) => [path.join("."), source.locate([...at, ...path])]));
+  if (profile.connect.module && profile.ops)
+    throw new UsageError(`${lines.ops}: a module's methods are its operations; remove "ops"`);
+  profile.connect.module &&= untildify(profile.connect.module);
   if (!profile.connect.url) profile.connect.cwd = resolve(dir, untildify(profile.connect.cwd ?? "."));
   return { ...profile, name, lines };
 }

@@ -10,7 +10,8 @@ import { FUNCTION_WORDS, indexTermsOf, termsOf } from "./terms.js";
 const SCHEMA = `
   CREATE TABLE IF NOT EXISTS documents (row INTEGER PRIMARY KEY, place TEXT UNIQUE NOT NULL, body TEXT NOT NULL, document TEXT NOT NULL);
   CREATE INDEX IF NOT EXISTS documents_by_body ON documents (body);
-  CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(words, tokenize = 'ascii');`;
+  CREATE INDEX IF NOT EXISTS documents_by_id ON documents (document -> 'source_id');
+CREATE VIRTUAL TABLE IF NOT EXISTS terms USING fts5(words, tokenize = 'ascii');`;
 
 const MOST_QUERY_TERMS = 200;
 
@@ -56,8 +57,8 @@ export function openIndex(path = ":memory:"): DocumentIndex {
   const unindex = database.prepare("DELETE FROM terms WHERE rowid = (SELECT row FROM documents WHERE place = ?)");
   const erase = database.prepare("DELETE FROM documents WHERE place = ?");
   const holders = database.prepare("SELECT json_group_array(rowid) AS rows FROM terms WHERE terms MATCH ?");
-  // Only the hash in `place` tells a document's domain, so a listing reads every id.
-  const everyId = database.prepare("SELECT place, document -> 'source_id' AS id FROM documents");
+  const idsAfter = database.prepare(`SELECT document -> 'source_id' AS id, group_concat(place) AS places
+    FROM documents WHERE id > ? GROUP BY id ORDER BY id LIMIT 200`);
   const rowsWith = (phrase: string): number[] => JSON.parse((holders.get([`"${phrase}"`]) as { rows: string }).rows);
 
   function drop(place: string): boolean {
@@ -73,15 +74,14 @@ export function openIndex(path = ":memory:"): DocumentIndex {
   });
 
   function ids(domain: string, after: string | undefined, count: number): string[] {
-    const rows = everyId.all() as { place: string; id: string }[];
-    const own = rows
-      .map((row) => ({ ...row, id: `${JSON.parse(row.id)}` }))
-      .filter(({ place, id }) => place === hash(domain, id));
-    return own
-      .map(({ id }) => id)
-      .filter((id) => after === undefined || id > after)
-      .sort()
-      .slice(0, count);
+    const found: string[] = [];
+    for (let from: string | undefined = JSON.stringify(after) ?? ""; from !== undefined && found.length < count; ) {
+      const rows = idsAfter.all([from]) as { id: string; places: string }[];
+      // Only the hash in `place` tells a document's domain.
+      for (const { id, places } of rows) if (places.includes(hash(domain, JSON.parse(id)))) found.push(JSON.parse(id));
+      from = rows.at(-1)?.id;
+    }
+    return found.slice(0, count);
   }
 
   function search(domain: string, query: string, limit: number): Match[] {

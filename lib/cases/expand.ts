@@ -1,6 +1,6 @@
 import type { Corpus, Expect, Question, ScriptCall } from "../checks/corpus.js";
 import { optionsOf } from "../checks/corpus.js";
-import { CHECKS } from "../checks/script/index.js";
+import type { Checks } from "../checks/script/index.js";
 import type { Document } from "../contract/document.js";
 import { OPERATION_NAMES, takesDocument } from "../contract/operations/index.js";
 import { messageOf } from "../input/errors.js";
@@ -8,6 +8,7 @@ import { LIMITS } from "../input/limits.js";
 import { suggest } from "../input/suggest.js";
 import { mapTexts } from "../input/template.js";
 import type { Path } from "../input/tidy.js";
+import { checksOf } from "./own-checks.js";
 import type { CaseDefinition, DocumentTemplate, QuestionTemplate } from "./schema.js";
 import { type CallTemplate, TEST_DOMAIN } from "./script-schema.js";
 import { createValues, type Draw, type Values } from "./values.js";
@@ -37,6 +38,13 @@ const total = (items: { count?: number }[]): number => items.reduce((sum, { coun
 
 /** A label names one document, or all that one template made. */
 type Labelled = Map<string, Document[]>;
+
+/** What the steps of a script can refer to. */
+interface Scope {
+  values: Values;
+  labelled: Labelled;
+  checks: Checks;
+}
 
 function lookUp(labelled: Labelled, label: string): Document[] {
   const documents = labelled.get(label);
@@ -116,16 +124,17 @@ function expandQuestion(template: QuestionTemplate, values: Values, labelled: La
   };
 }
 
-function expandExpect(template: Expect, fillIn: (text: string) => string, labelled: Labelled): Expect {
+function expandExpect(template: Expect, fillIn: (text: string) => string, { labelled, checks }: Scope): Expect {
   function expand(name: string, wanted: unknown): unknown {
-    if (CHECKS[name]?.names !== "documents") return mapTexts(wanted, fillIn);
+    if (checks[name]?.names !== "documents") return mapTexts(wanted, fillIn);
     if (!Array.isArray(wanted)) return lookUpOne(labelled, fillIn(`${wanted}`)).label;
     return wanted.flatMap((each) => lookUp(labelled, fillIn(each))).map((each) => each.label);
   }
   return Object.fromEntries(Object.entries(template).map(([name, wanted]) => [name, expand(name, wanted)]));
 }
 
-function expandCall(template: CallTemplate, path: Path, values: Values, labelled: Labelled): ScriptCall[] {
+function expandCall(template: CallTemplate, path: Path, scope: Scope): ScriptCall[] {
+  const { values, labelled } = scope;
   const operation = OPERATION_NAMES.find((each) => template[each] !== undefined) ?? "search";
   const { or_search, critical, dimension, [operation]: given } = template;
   return positions(template.count).map((n) => {
@@ -141,7 +150,7 @@ function expandCall(template: CallTemplate, path: Path, values: Values, labelled
       ...at(path, () => mapTexts(optionsOf({ ...template, operation }), fillIn)),
       ...{ critical, dimension },
       ...(or_search !== undefined && { or_search: at([...path, "or_search"], () => fillIn(or_search)) }),
-      expect: at([...path, "expect"], () => expandExpect(template.expect ?? {}, fillIn, labelled)),
+      expect: at([...path, "expect"], () => expandExpect(template.expect ?? {}, fillIn, scope)),
     };
   });
 }
@@ -157,10 +166,11 @@ export function expandCase(definition: CaseDefinition, draw: Omit<Draw, "test_id
   const questions = definition.questions.map((template, index) =>
     at(["questions", index], () => expandQuestion(template, values, labelled)),
   );
+  const scope = { values, labelled, checks: checksOf(definition) };
   const script = definition.script.flatMap((step, index) =>
     step.parallel
-      ? [step.parallel.flatMap((call, i) => expandCall(call, ["script", index, "parallel", i], values, labelled))]
-      : expandCall(step, ["script", index], values, labelled).map((call) => [call]),
+      ? [step.parallel.flatMap((call, i) => expandCall(call, ["script", index, "parallel", i], scope))]
+      : expandCall(step, ["script", index], scope).map((call) => [call]),
   );
   return { origin: "template", tokens: values.tokens, documents, questions, script };
 }

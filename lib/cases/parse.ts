@@ -1,28 +1,53 @@
 import { createHash } from "node:crypto";
-import { basename } from "node:path";
+import { basename, dirname, resolve } from "node:path";
+import untildify from "untildify";
 import { z } from "zod";
 import type { Corpus } from "../checks/corpus.js";
+import { CHECKS } from "../checks/script/index.js";
 import { isFresh } from "../contract/document.js";
 import { takesDocument } from "../contract/operations/index.js";
 import { UsageError } from "../input/errors.js";
 import { suggest } from "../input/suggest.js";
-import { placeholdersIn } from "../input/template.js";
+import { mapTexts, placeholdersIn } from "../input/template.js";
+import { readTextFile } from "../input/text-file.js";
 import { isRecord, looseKey } from "../input/tidy.js";
 import type { YamlSource } from "../input/yaml-source.js";
+import { locatedAt } from "../input/yaml-source.js";
 import { CaseMistake, expandCase } from "./expand.js";
 import { groundTruthFlaws } from "./ground-truth.js";
+import { checksOf, loadCheck } from "./own-checks.js";
 import { PROMPT_PLACEHOLDERS } from "./prompts.js";
 import { type Case, type CaseDefinition, caseSchema, caseV10Schema } from "./schema.js";
+import { stepSchemaWith } from "./script-schema.js";
 import { RESERVED_NAMES } from "./values.js";
 
 export type Warn = (warning: string) => void;
+
+/** A case's own checks are loaded first, because they add to what its script may say. */
+function readWithChecks(source: YamlSource): CaseDefinition {
+  const named = source.parse(caseSchema.shape.checks, { at: ["checks"] });
+  if (!named) return source.parse(caseSchema);
+  const files = Object.entries(named).map(([name, path]) =>
+    locatedAt(source, ["checks", name], () => {
+      if (name in CHECKS) throw new UsageError(`"${name}" is built in; choose another name`);
+      const file = resolve(dirname(source.name), untildify(path));
+      loadCheck(file);
+      return [name, file];
+    }),
+  );
+  const checks = Object.fromEntries(files);
+  return {
+    ...source.parse(caseSchema.extend({ script: z.array(stepSchemaWith(checksOf({ checks }))).default([]) })),
+    checks,
+  };
+}
 
 function readDefinition(source: YamlSource, warn: Warn): CaseDefinition {
   if (!isRecord(source.value) || !Object.keys(source.value).some((key) => looseKey(key) === "schemaversion")) {
     throw new UsageError(`${source.locate([])}: this is not a case; a case starts with schema_version: "1.1"`);
   }
   const { schema_version } = source.parse(z.object({ schema_version: caseSchema.shape.schema_version }), { warn() {} });
-  if (schema_version === "1.1") return source.parse(caseSchema);
+  if (schema_version === "1.1") return readWithChecks(source);
   return caseSchema.parse(
     source.parse(caseV10Schema, { warn: (warning) => warn(`${warning}; format 1.0 ignores it`) }),
   );
@@ -101,7 +126,12 @@ function countsOf(definition: CaseDefinition, corpus: Corpus): Pick<Case, "num_d
 function hashOf(definition: CaseDefinition): string {
   const { title, about, tags, severity, category, promises, repetitions, default_set, flaky, ...behaviour } =
     definition;
-  return createHash("sha256").update(JSON.stringify(behaviour)).digest("hex").slice(0, 16);
+  // What a check does counts, and not where its file lies.
+  const checks = mapTexts(behaviour.checks, readTextFile);
+  return createHash("sha256")
+    .update(JSON.stringify({ ...behaviour, checks }))
+    .digest("hex")
+    .slice(0, 16);
 }
 
 /** A sample repetition, for checking a case and for seeing what it needs. */

@@ -89,6 +89,12 @@ export const caseSchema = z.strictObject({
     .describe("A text to reuse, or a list to draw from."),
   documents: z.array(documentSchema).default([]),
   questions: z.array(questionSchema).default([]),
+  checks: z
+    .record(z.string().regex(/^[a-z]\w*$/, "a name starts with a small letter"), prose)
+    .optional()
+    .describe(
+      "Checks of your own: by the name that `expect` uses, a JavaScript file whose default export is the check.",
+    ),
   script: z.array(stepSchemaWith(CHECKS)).default([]),
   required_tools: z
     .array(z.enum(Object.values(OPERATIONS).map(({ tool }) => tool)))

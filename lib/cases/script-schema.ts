@@ -58,7 +58,9 @@ function checkCall(call: CallTemplate, context: z.RefinementCtx, checks: Checks)
 
 /** A step of a script that may use these checks. */
 export function stepSchemaWith(checks: Checks): z.ZodType<StepTemplate> {
-  const expect = Object.fromEntries(Object.entries(checks).map(([name, { schema }]) => [name, z.optional(schema)]));
+  const expect = Object.fromEntries(
+    Object.entries(checks).map(([name, { schema = z.unknown() }]) => [name, z.optional(schema)]),
+  );
   const call = z.strictObject({
     ...byOperation(subjectSchema),
     or_search: z.string().min(1).optional().describe("Where the target cannot fetch, search for this instead."),

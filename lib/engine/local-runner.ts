@@ -16,7 +16,10 @@ import { summarize } from "./summarize.js";
 
 /** What this machine reaches. The MCP client and the providers are loaded when they are first needed. */
 export const LOCAL: Reach = {
-  connect: async (target, secrets) => (await import("../adapters/mcp/connection.js")).connect(target, secrets),
+  async connect(target, secrets) {
+    if (target.connect.module) return (await import("../adapters/module/connection.js")).connectModule(target, secrets);
+    return (await import("../adapters/mcp/connection.js")).connect(target, secrets);
+  },
   connectModel: async (spec, secrets) => (await import("../models/connect.js")).connectModel(spec, secrets),
 };
 

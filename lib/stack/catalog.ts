@@ -28,7 +28,7 @@ function checkSecrets(secrets: Secret[]): void {
 function deployable(target: Target): Target {
   if (!target.connect.url) {
     throw new UsageError(
-      `the target "${target.name}" is a program on stdio, which Lambda cannot keep alive between steps; give it a "url", or list the targets to deploy in "deployment.targets"`,
+      `the target "${target.name}" is ${target.connect.module ? "a module" : "a program on stdio"}, which Lambda cannot keep alive between steps; give it a "url", or list the targets to deploy in "deployment.targets"`,
     );
   }
   checkSecrets(secretsOfTarget(target));
@@ -70,6 +70,11 @@ export function deploymentCatalog(config: Config, warn?: Warn): Catalog {
     prices,
     defaults: { ...run, target },
   };
+  const withCode = catalog.cases.find((each) => each.checks);
+  if (withCode)
+    throw new UsageError(
+      `${withCode.file}: a case with "checks" of its own runs only on this machine, and cannot be deployed`,
+    );
   if (targetNames.length) at(["run"], () => buildRequest(catalog, { target: target ?? targetNames[0] }));
   for (const [name, schedule] of Object.entries(schedules)) {
     at(["schedules", name], () => {

@@ -49,6 +49,7 @@ function lacks(target: Target, capabilities: Capabilities, feature: Feature): st
   const [operation, part] = feature.split(".") as [OperationName, string?];
   const offer = capabilities.operations[operation];
   const { tool } = OPERATIONS[operation];
+  if (!offer && target.connect.module) return `the method ${operation}`;
   if (!offer) return target.ops ? `${tool} (the profile maps no ${operation} operation)` : `the tool ${tool}`;
   if (OPERATIONS[operation].needsIds && capabilities.ids === "none") return `ids to give ${tool}`;
   return !part || offer.features.includes(part) ? undefined : `"${part}" in ${offer.tool}`;

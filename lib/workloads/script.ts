@@ -1,13 +1,14 @@
 import { canFetch } from "../adapters/mappings.js";
 import type { Invoke } from "../adapters/session.js";
 import { expandCase } from "../cases/expand.js";
+import { checksOf } from "../cases/own-checks.js";
 import { sampleCorpus } from "../cases/parse.js";
 import type { CheckResult } from "../checks/check-result.js";
 import type { ScriptCall } from "../checks/corpus.js";
 import { documentOf, optionNames, optionsOf, writesOf } from "../checks/corpus.js";
 import { checkedResult } from "../checks/rep-result.js";
-import { CHECKS, checkScript, soughtBy } from "../checks/script/index.js";
-import type { Capabilities } from "../contract/adapter.js";
+import type { Checks } from "../checks/script/index.js";
+import { checkScript, soughtBy } from "../checks/script/index.js";
 import { answered } from "../contract/adapter.js";
 import { placeOf } from "../contract/document.js";
 import { OPERATIONS, takesDocument } from "../contract/operations/index.js";
@@ -16,11 +17,11 @@ import { argumentsFor, ingestDocuments } from "./ingest.js";
 import { waitForIndex } from "./lookup.js";
 import type { Feature } from "./needs.js";
 import { needsOf } from "./needs.js";
-import type { Connected, Workload } from "./workload.js";
+import type { Connected, Context, Workload } from "./workload.js";
 
-function featuresOf(call: ScriptCall): Feature[] {
+function featuresOf(call: ScriptCall, checks: Checks): Feature[] {
   const { fields, advisory = [] } = OPERATIONS[call.operation];
-  const needs = Object.keys(call.expect).flatMap((name) => CHECKS[name]?.needs ?? []);
+  const needs = Object.keys(call.expect).flatMap((name) => checks[name]?.needs ?? []);
   const options = optionNames(call.operation).filter((name) =>
     advisory.includes(name) ? needs.includes(name) : name in optionsOf(call),
   );
@@ -33,8 +34,10 @@ function featuresOf(call: ScriptCall): Feature[] {
 }
 
 /** The labels of the documents that a call expects from the index of this target, on which a fetch may be a search. */
-const soughtOn = (capabilities: Capabilities, call: ScriptCall): string[] =>
-  call.or_search && call.expect.found !== false && !canFetch(capabilities) ? [call.subject] : soughtBy(call);
+const soughtOn = ({ capabilities, testCase }: Context, call: ScriptCall): string[] =>
+  call.or_search && call.expect.found !== false && !canFetch(capabilities)
+    ? [call.subject]
+    : soughtBy(call, checksOf(testCase));
 
 function invokeOf({ capabilities, corpus }: Connected, call: ScriptCall): Invoke {
   const { operation, subject, domain, or_search } = call;
@@ -47,7 +50,7 @@ function invokeOf({ capabilities, corpus }: Connected, call: ScriptCall): Invoke
 
 /** Makes the script's calls. After a write, it waits for a document that a later step searches for. */
 async function runScript(context: Connected): Promise<void> {
-  const { session, capabilities, corpus, progress, signal } = context;
+  const { session, corpus, progress, signal } = context;
   let leftMs = session.target.index_wait_s * 1000 - (progress.lag_ms ?? 0);
   for (const [index, calls] of corpus.script.entries()) {
     const events = (
@@ -63,7 +66,7 @@ async function runScript(context: Connected): Promise<void> {
     const later = corpus.script.slice(index + 1).flat();
     const sought = written
       .filter(({ subject, domain }) =>
-        later.some((call) => call.domain === domain && soughtOn(capabilities, call).includes(subject)),
+        later.some((call) => call.domain === domain && soughtOn(context, call).includes(subject)),
       )
       .map(({ subject, domain }) => ({ ...documentOf(corpus, subject), domain }));
     const since = Date.now();
@@ -81,13 +84,21 @@ export const script: Workload = {
     const calls = sample.script.flat();
     const sizes = calls.map(({ expect: { at_least, returns } }) => Number(at_least ?? [returns ?? []].flat().length));
     const documents = new Set(writesOf(sample).map(placeOf)).size;
-    return { ...needsOf(testCase, sample, calls.flatMap(featuresOf)), documents, results: Math.max(0, ...sizes) };
+    return {
+      ...needsOf(
+        testCase,
+        sample,
+        calls.flatMap((call) => featuresOf(call, checksOf(testCase))),
+      ),
+      documents,
+      results: Math.max(0, ...sizes),
+    };
   },
 
   generate: async ({ testCase, draw }) => expandCase(testCase, draw),
 
   ingest(context) {
-    const sought = new Set(context.corpus.script.flat().flatMap((call) => soughtOn(context.capabilities, call)));
+    const sought = new Set(context.corpus.script.flat().flatMap((call) => soughtOn(context, call)));
     return ingestDocuments(context, { searched: ({ label }) => sought.has(label) });
   },
 
@@ -103,7 +114,7 @@ export const script: Workload = {
       expected,
       found: expected,
     };
-    const checks = [...(progress.sent ? [stored] : []), ...checkScript(corpus, history)];
+    const checks = [...(progress.sent ? [stored] : []), ...checkScript(corpus, history, checksOf(testCase))];
     const notes = testCase.tests_reasoning
       ? ["reasoning not assessed: the script checks only that the evidence comes back"]
       : [];

@@ -2,11 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import type { Secret, Secrets } from "../../config/secret.js";
-import { fill } from "../../input/template.js";
+import type { Secrets } from "../../config/secret.js";
 import { packagePath } from "../../system/package.js";
 import type { Connect, Profile } from "../profile.js";
-import { isDisposable } from "../profile.js";
+import { isDisposable, revealAll } from "../profile.js";
 import type { ChildCommand } from "./child-transport.js";
 
 /** The binary of an installed copy of `name@version`, looked for from `cwd` and then from our own package. */
@@ -37,16 +36,14 @@ function programOf(connect: Connect): [string, ...string[]] {
 /** How to start a profile's server. `tmp` gives the folder that `{{tmp}}` stands for. */
 export async function commandOf(profile: Profile, secrets: Secrets, tmp: () => string): Promise<ChildCommand> {
   const { connect } = profile;
-  const textOf = async (value: string | Secret): Promise<string> =>
-    typeof value === "string" ? fill(value, (name) => (name === "tmp" ? tmp() : undefined)) : secrets.reveal(value);
-  const env = getDefaultEnvironment();
-  for (const [name, value] of Object.entries(connect.env ?? {})) env[name] = await textOf(value);
+  const env = { ...getDefaultEnvironment(), ...(await revealAll(connect.env ?? {}, secrets, tmp)) };
+  const given = Object.values(await revealAll(connect.args ?? [], secrets, tmp));
   const [command, ...args] = programOf(connect);
   // A server that holds the user's data may be in the middle of saving it.
   const graceS = isDisposable(profile) ? 0.5 : 5;
   return {
     command,
-    args: [...args, ...(await Promise.all((connect.args ?? []).map(textOf)))],
+    args: [...args, ...given],
     env,
     cwd: connect.cwd,
     graceS,

@@ -31,8 +31,8 @@ export interface Decision {
 
 /** Something that a script can expect of a reply. Case files, skipping and shrinking derive from this. */
 export interface Check<Wanted = unknown> {
-  /** What a case may write as its value. */
-  schema: z.ZodType<Wanted>;
+  /** What a case may write as its value. Default: anything. */
+  schema?: z.ZodType<Wanted>;
   /** Whether that value holds documents' labels, or texts with placeholders. */
   names?: "documents" | "texts";
   /** It applies to the operations that have this field; `items` means those that list documents. Default: to all. */
@@ -41,7 +41,8 @@ export interface Check<Wanted = unknown> {
   needs?: string[];
   /** The step has to give this argument. */
   option?: string;
-  dimension: Dimension;
+  /** The part of the score that it counts toward. Default: `retrieval_tool_use`. */
+  dimension?: Dimension;
   /** It expects the documents that it names in the reply, so they are waited for until they can be found. */
   awaits?: boolean;
   /** What shrinking has to know. */

@@ -36,15 +36,19 @@ export const CHECKS: Checks = {
 };
 
 /** The labels of the documents that a call's checks name, or only those of the checks that `which` accepts. */
-export const labelsIn = ({ expect }: ScriptCall, which: (check: Check) => unknown = () => true): string[] =>
+export const labelsIn = (
+  { expect }: ScriptCall,
+  checks: Checks = CHECKS,
+  which: (check: Check) => unknown = () => true,
+): string[] =>
   Object.entries(expect).flatMap(([name, wanted]) => {
-    const check = CHECKS[name];
+    const check = checks[name];
     return check?.names === "documents" && which(check) ? (wanted as string | string[]) : [];
   });
 
 /** The labels of the documents that a call expects the index to return. */
-export const soughtBy = (call: ScriptCall): string[] =>
-  takesDocument(call.operation) ? [] : labelsIn(call, ({ awaits }) => awaits);
+export const soughtBy = (call: ScriptCall, checks: Checks = CHECKS): string[] =>
+  takesDocument(call.operation) ? [] : labelsIn(call, checks, ({ awaits }) => awaits);
 
 /** Decides each expectation of a script from its history, and from nothing else. */
 export function checkScript({ documents, script }: Corpus, history: History, checks: Checks = CHECKS): CheckResult[] {
@@ -75,7 +79,7 @@ export function checkScript({ documents, script }: Corpus, history: History, che
     return Object.entries(call.expect).map(([name, wanted]) => {
       const check = checks[name];
       if (!check) throw new Error(`there is no check "${name}"`);
-      return resultOf(name, check.dimension, check.decide(wanted, observed));
+      return resultOf(name, check.dimension ?? "retrieval_tool_use", check.decide(wanted, observed));
     });
   });
 }

@@ -80,7 +80,7 @@ function callEntry(call: ScriptCall, scenario: Scenario, source: Source): object
 
 /** A scenario as a case file in format 1.1. `more` adds to its metadata. */
 export function caseText(scenario: Scenario, source: Source, more: Partial<Case> = {}): string {
-  const { test_id, category, severity, promises, requires, unless } = source.testCase;
+  const { test_id, category, severity, promises, requires, unless, checks } = source.testCase;
   const critical_failures = [...new Set(scenario.script.flat().flatMap(({ critical }) => critical ?? []))];
   const lists = Object.entries({ promises, requires, unless, critical_failures }).filter(([, list]) => list.length);
   const file = new YamlDocument(
@@ -93,6 +93,7 @@ export function caseText(scenario: Scenario, source: Source, more: Partial<Case>
       ...more,
       ...Object.fromEntries(lists),
       ...(storesAtOnce(scenario) && { parallel_ingest: true }),
+      checks,
       documents: documentEntries(scenario.documents, source),
       script: scenario.script.map((calls) => {
         const entries = calls.map((call) => callEntry(call, scenario, source));

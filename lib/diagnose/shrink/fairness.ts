@@ -10,8 +10,8 @@ export function waitsAsLong(candidate: Scenario, original: Scenario): boolean {
   const calls = candidate.script.flat();
   const queries = calls.filter(({ operation }) => !takesDocument(operation));
   if (!traitsOf(queries).some((traits) => traits.needsIndex)) return true;
-  const awaited = new Set(original.script.flat().flatMap(soughtBy));
-  const sought = new Set(calls.flatMap(soughtBy));
+  const awaited = new Set(original.script.flat().flatMap((call) => soughtBy(call)));
+  const sought = new Set(calls.flatMap((call) => soughtBy(call)));
   return candidate.documents.every(({ label }) => sought.has(label) || !awaited.has(label));
 }
 

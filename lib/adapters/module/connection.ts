@@ -1,0 +1,119 @@
+import { type ChildProcess, fork } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, relative, resolve } from "node:path";
+import type { Secrets } from "../../config/secret.js";
+import { ConnectionError, UnreadableReply } from "../../contract/adapter.js";
+import type { Arguments } from "../../contract/history.js";
+import type { OperationName } from "../../contract/operations/index.js";
+import { operationOf } from "../../contract/operations/index.js";
+import { messageOf, UsageError } from "../../input/errors.js";
+import { packagePath } from "../../system/package.js";
+import { excerpt } from "../../system/plain-text.js";
+import { toolsOf } from "../methods.js";
+import type { Target } from "../profile.js";
+import { lineOf, revealAll } from "../profile.js";
+import type { ToolServer } from "../tool-adapter.js";
+import { replyProblem } from "./check-reply.js";
+import type { HostMessage, HostRequest } from "./protocol.js";
+import { CLOSE_MS } from "./protocol.js";
+
+/** One life of the process that hosts a module. */
+interface Host {
+  child: ChildProcess;
+  methods: OperationName[];
+  request(name: OperationName, args: Arguments): Promise<HostMessage>;
+}
+
+/**
+ * A user's module as a server of tools. It runs in a process of its own, so that its output cannot mix with ours,
+ * and so that a crash, an endless loop or an open handle costs one attempt and not the run.
+ */
+export function connectModule(target: Target, secrets: Secrets): ToolServer {
+  const { module = "", cwd = ".", env = {} } = target.connect;
+  const file = resolve(cwd, module);
+  const shown = relative(".", file);
+  let tmp: string | undefined;
+  let host: Promise<Host> | undefined;
+  let restarts = 0;
+
+  async function start(): Promise<Host> {
+    if (!existsSync(file)) throw new UsageError(`${lineOf(target, "connect.module")}: there is no module ${shown}`);
+    const folder = tmp ?? mkdtempSync(join(tmpdir(), "brainproof-"));
+    tmp = folder;
+    const child = fork(packagePath("dist/lib/adapters/module/host.js"), [file, folder], {
+      ...{ cwd, execArgv: [], env: { ...process.env, ...(await revealAll(env, secrets, () => folder)) } },
+      // Ctrl-C must leave it up for the clean-up.
+      ...{ detached: process.platform !== "win32", stdio: ["ignore", 2, 2, "ipc"] },
+    });
+    const waiting = new Map<number, (message: HostMessage | Error) => void>();
+    child.on("message", (message: HostMessage) => waiting.get(message.id)?.(secrets.redact(message)));
+    child.on("error", () => {});
+    child.on("exit", (status, signal) => {
+      const how = signal ? `was ended by ${signal}` : `exited with status ${status}`;
+      for (const settle of waiting.values()) settle(new ConnectionError(how, "unknown"));
+    });
+
+    const messageFor = (id: number, seconds: number): Promise<HostMessage> =>
+      new Promise((resolve, reject) => {
+        const timer = setTimeout(
+          () => settle(new ConnectionError(`gave no reply within ${seconds} s`, "timeout")),
+          seconds * 1000,
+        );
+        function settle(message: HostMessage | Error): void {
+          clearTimeout(timer);
+          waiting.delete(id);
+          if (message instanceof Error) reject(message);
+          else resolve(message);
+        }
+        waiting.set(id, settle);
+      });
+
+    // A library may have to load a model first.
+    const { methods, problem } = await messageFor(0, Math.max(target.timeout_s, 60)).catch(
+      (error: unknown): HostMessage => ({ id: 0, problem: `${messageOf(error)} at its start` }),
+    );
+    if (!methods) {
+      child.kill("SIGKILL");
+      throw new UsageError(`the module ${shown} ${excerpt(`${problem}`, 500)}`);
+    }
+    child.on("exit", () => {
+      restarts++;
+      host = undefined;
+    });
+    let last = 0;
+    function request(name: OperationName, args: Arguments): Promise<HostMessage> {
+      child.send({ id: ++last, name, args } satisfies HostRequest);
+      return messageFor(last, target.timeout_s);
+    }
+    return { child, methods, request };
+  }
+
+  const running = (): Promise<Host> => (host ??= start());
+
+  return {
+    // A method has no schema to show whether it takes tags or metadata, so only the profile can say so.
+    listTools: async () => toolsOf((await running()).methods, (extension) => target.capabilities[extension] === true),
+    async call(tool, args) {
+      const name = operationOf(tool.name) as OperationName;
+      const { reply = {}, problem = replyProblem(target, name, args, reply) } = await (await running())
+        .request(name, args)
+        .catch((error: ConnectionError) => {
+          throw new ConnectionError(`${name} of ${shown} ${error.message}`, error.fate);
+        });
+      if (problem) throw new UnreadableReply(`${shown}: the reply of ${name} has the wrong shape: ${problem}`);
+      return reply;
+    },
+    restarts: () => restarts,
+    async close() {
+      const child = (await host?.catch(() => {}))?.child;
+      if (child) {
+        const timer = setTimeout(() => child.kill("SIGKILL"), CLOSE_MS + 500);
+        if (child.connected) child.disconnect();
+        await once(child, "exit").finally(() => clearTimeout(timer));
+      }
+      if (tmp) rmSync(tmp, { recursive: true, force: true });
+    },
+  };
+}
