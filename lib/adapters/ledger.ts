@@ -29,6 +29,11 @@ export interface Journal {
 
 const CANARIES = new RegExp(CANARY.source, "gi");
 
+const keysOf = (write: Place & { title?: unknown }): string[] => [
+  `id ${placeOf(write)}`,
+  ...(write.title ? [`title ${write.domain} ${write.title}`] : []),
+];
+
 function push<T>(lists: Map<string, T[]>, key: string, item: T): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
@@ -41,6 +46,7 @@ export class Ledger {
   private readonly canaries = new Set<string>();
   private readonly otherTokens: string[];
   private readonly wordings = new Map<string, string>();
+  private readonly lastSent = new Map<string, Place>();
   readonly probeOf: ReturnType<typeof probesOf>;
 
   constructor(
@@ -61,6 +67,16 @@ export class Ledger {
     const entry = { ...write, at: Date.now() };
     this.learn(entry);
     await this.journal.append(entry);
+  }
+
+  noteSent({ domain, source_id, title }: Place & { title?: unknown }): void {
+    for (const key of keysOf({ domain, source_id, title })) this.lastSent.set(key, { domain, source_id });
+  }
+
+  /** The documents that a write may replace, because they were the last to be sent with its id or its title. */
+  replacedBy(write: Place & { title?: unknown }): Place[] {
+    const places = keysOf(write).flatMap((key) => this.lastSent.get(key) ?? []);
+    return [...new Map(places.map((place) => [placeOf(place), place])).values()];
   }
 
   /** Every place that may hold one of our documents. The order stays the same as the journal grows. */

@@ -32,11 +32,14 @@ export interface Ownership {
   ids: string[];
   /** Why something that may be ours has to be left alone. */
   doubt?: string;
+  /** Whether the doubt is that someone else's text may be in it. */
+  shared?: boolean;
 }
 
 /** What a read showed; the read itself if it failed; nothing if the target does not have it. */
 type Seen = Item[] | Event | undefined;
 
+const FOREIGN_TEXT = "it holds text that we did not write";
 const POLL_MS = 100;
 
 const serverIdOf = ({ id, server_id = id }: Item): string => server_id;
@@ -100,11 +103,8 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
   const fresh = kept && ledger.writesAt(place).at(-1)?.state !== "merged" ? [place.source_id] : [];
   if (!Array.isArray(seen)) {
     if (kept && (!seen || seen.reason === "unreadable")) return { presence: "unknown", ids: fresh };
-    return {
-      presence: "unknown",
-      ids: [],
-      doubt: seen ? `it could not be read: ${seen.error}` : "the target has no read that shows whose it is",
-    };
+    if (!seen) return { presence: "unknown", ids: [], doubt: "the target has no read that shows whose it is" };
+    return { presence: "unknown", ids: [], doubt: `it could not be read: ${seen.error}`, shared: true };
   }
 
   const marked = kept ? seen : seen.filter((item) => ledger.hasToken(item));
@@ -130,12 +130,13 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
       trusted ||
       addsNothing(ledger, place.source_id, item.text) ||
       (kept && isAlteredCopy(ledger, place.source_id, item.text));
-    return isOurs ? undefined : "it holds text that we did not write";
+    return isOurs ? undefined : FOREIGN_TEXT;
   }
   const doubtful = marked.filter(doubtAbout);
   const idOf = (item: Item): string => (kept ? place.source_id : serverIdOf(item));
   const ids = [...new Set(marked.map(idOf))].filter((id) => !doubtful.some((item) => idOf(item) === id));
-  return { presence: "present", ids, doubt: doubtful[0] && doubtAbout(doubtful[0]) };
+  const doubts = doubtful.map(doubtAbout);
+  return { presence: "present", ids, doubt: doubts[0], shared: doubts.includes(FOREIGN_TEXT) };
 }
 
 /**

@@ -29,6 +29,7 @@ async function store(
   args: Arguments,
 ): Promise<Completed> {
   const place = placeIn(args);
+  ledger.noteSent({ ...place, title: args.title });
   const completed = await send(operation, args);
   const { outcome, result } = completed;
   if (outcome !== "ok") return completed;
@@ -77,11 +78,21 @@ export async function prepareWrite(
   const content = args.content === undefined ? undefined : `${args.content}`;
   const foreseen = content === undefined || writer.ledger.writesAt(place).some((write) => write.content === content);
   if (!foreseen) await writer.ledger.record({ ...place, content });
-  if (!needsProof(operation)) return () => store(writer, operation, args);
+  const leaveAlone =
+    ({ source_id }: Place, doubt?: string) =>
+    async (): Promise<Completed> =>
+      notOk("unavailable", `${source_id} was left alone, because ${doubt}`);
 
-  const { ids, doubt } = await proveOwnership(writer, place);
-  if (doubt) return async () => notOk("unavailable", `${place.source_id} was left alone, because ${doubt}`);
-  return () => change(writer, operation, args, ids);
+  if (needsProof(operation)) {
+    const { ids, doubt } = await proveOwnership(writer, place);
+    return doubt ? leaveAlone(place, doubt) : () => change(writer, operation, args, ids);
+  }
+  // A write can replace an earlier document of ours, and with it whatever the server has merged into that.
+  for (const earlier of writer.ledger.replacedBy({ ...place, title: args.title })) {
+    const { shared, doubt } = await proveOwnership(writer, earlier);
+    if (shared) return leaveAlone(earlier, doubt);
+  }
+  return () => store(writer, operation, args);
 }
 
 /** Deletes a document if it is shown to be ours. A delete whose reply is lost is tried once more, after a new proof. */

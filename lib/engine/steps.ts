@@ -89,12 +89,10 @@ async function withBrain(
     ? await requireArtifact<IngestProgress>(store, KEYS.ingest(ref, attempt.number, attempt.parts))
     : startIngest(context, corpus);
   const stored = asStored(corpus, progress);
-  const added = await work({
-    ...context,
-    session: await openSession(rep, leased, stored, key),
-    corpus: stored,
-    progress,
-  });
+  const session = await openSession(rep, leased, stored, key);
+  for (const document of stored.documents.filter((each) => each.stored).slice(0, progress.sent))
+    session.ledger.noteSent(document);
+  const added = await work({ ...context, session, corpus: stored, progress });
   checkRestarts(await env.adapter(request.target), attempt.incarnation);
   await writeLog(store, key, { ...added, ...log });
   return progress;

@@ -159,7 +159,7 @@ test.each([
   ],
   ["fetch: () => ({ content: 'a' })", 'the reply of fetch has the wrong shape: "found" must be true or false'],
 ])("the reply of %s is an error that names the method and the field", async (method, message) => {
-  const { stdout } = await project(changed(method)).run("run", "STO-001", "--reps", "1", "--json");
+  const { stdout } = await project(changed(method)).run("run", "DEL-001", "--reps", "1", "--json");
   expect(JSON.parse(stdout).reps).toMatchObject([
     { outcome: "error", cause: "infrastructure", reason: expect.stringContaining(message) },
   ]);

@@ -42,7 +42,7 @@ test("its failure shrinks to a case that still has the check", async () => {
   const { shrink } = JSON.parse(
     (await brainproof(["replay", "latest", "T-1", "1", "--shrink", "--json"], { cwd })).stdout,
   );
-  expect(shrink.result.after.documents).toBe(1);
+  expect(shrink.result.yaml).not.toContain("returns");
   expect((await brainproof(["run", "T-1-min.yaml"], { cwd })).stdout).toContain("expected at most 5 characters");
 });
 

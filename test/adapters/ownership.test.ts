@@ -1,0 +1,252 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { brainproof } from "../support/cli.js";
+import { canaryIn, reply, setupFor } from "../support/honest-model.js";
+import { answer, forward, serveHttp } from "../support/http.js";
+import { notesServer } from "../support/notes.js";
+import { caseFile, runOnce, smallCase, testBrain, testModel, yamlFile } from "../support/runs.js";
+import { scratch } from "../support/scratch.js";
+import { serveTools } from "../support/tool-server.js";
+
+async function notes(options = {}, profile = {}) {
+  const server = notesServer(options);
+  const { url } = await serveTools(server.tools);
+  return { ...server, url, target: yamlFile({ connect: { url }, ops: server.ops, index_wait_s: 0, ...profile }) };
+}
+const textsOf = ({ held }) => [...held.values()].map(({ text }) => text);
+
+/** For `around`: runs `act` once, after the first call of a tool. */
+function afterFirst(wanted, act) {
+  let done = false;
+  return (tool, args, call) => {
+    const reply = call();
+    if (tool === wanted && !done) {
+      done = true;
+      act(args);
+    }
+    return reply;
+  };
+}
+
+describe("on a server that reuses ids", () => {
+  test("a resume after one refused delete removes that document, and none of the ten notes saved since", async () => {
+    let deletes = 0;
+    const server = await notes({
+      around(tool, _, call) {
+        if (tool === "delete_note" && ++deletes === 1) throw new Error("database is locked");
+        return call();
+      },
+    });
+    const cwd = scratch();
+    const { stdout } = await brainproof(["run", "NIH-002", "--reps", "1", "--target", server.target], { cwd });
+    expect(stdout).toMatch(
+      /1 document may still be in file\.\n {2}KB-\S+: delete_note did not delete it: .*database is locked/,
+    );
+    const mine = Array.from({ length: 10 }, (_, i) => server.userSaves(`Day ${i}`, `Diary ${i}`));
+    expect(JSON.parse((await brainproof(["resume", "latest", "--json"], { cwd })).stdout)).toMatchObject({
+      left_behind: 0,
+      left_documents: [],
+    });
+    expect([...server.held.values()]).toEqual(mine);
+  });
+
+  test.each([[["search", "fetch"]], [["search"]]])(
+    "a note that gets the id of a script's delete stays, and the case passes (%j)",
+    async (reads) => {
+      const server = await notes({
+        reads,
+        around: afterFirst("delete_note", () => server.userSaves("Shopping", "Milk")),
+      });
+      expect((await runOnce({ cases: ["DEL-001"], target: server.target })).first.outcome).toBe("pass");
+      expect([...server.held.values()]).toEqual([{ id: 1, title: "Shopping", text: "Milk" }]);
+    },
+  );
+
+  test("a search that still shows our deleted document is no proof that its id is ours", async () => {
+    const server = await notes({
+      reads: ["search"],
+      searchLagMs: 60_000,
+      around: afterFirst("delete_note", () => server.userSaves("Shopping", "Milk")),
+    });
+    const { left_documents } = await runOnce({ cases: ["DEL-001"], target: server.target });
+    expect(textsOf(server)).toEqual(["Milk"]);
+    expect(left_documents).toMatchObject([{ reason: "it still shows, although its delete was acknowledged" }]);
+  });
+
+  test("a delete whose reply is lost is not sent again", async () => {
+    const server = await notes({ around: afterFirst("delete_note", () => server.userSaves("Shopping", "Milk")) });
+    const { url } = await serveHttp(async (request, response, body) => {
+      const reply = await forward(server.url, request, body);
+      answer(response, body.includes('"delete_note"') ? { status: 502 } : reply);
+    });
+    const target = yamlFile({ connect: { url }, ops: server.ops, index_wait_s: 0 });
+    expect((await runOnce({ cases: [smallCase()], target })).left_behind).toBe(0);
+    expect(textsOf(server)).toEqual(["Milk"]);
+  });
+
+  test("of two deletes of one document at once, only one is sent", async () => {
+    const server = await notes({ around: afterFirst("delete_note", () => server.userSaves("Shopping", "Milk")) });
+    const file = smallCase({ script: [{ parallel: [{ delete: "A" }, { delete: "A" }] }] });
+    expect((await runOnce({ cases: [file], target: server.target })).first.outcome).toBe("pass");
+    expect(textsOf(server)).toEqual(["Milk"]);
+  });
+
+  test("a document of ours that gets a freed id is no duplicate of the one before it", async () => {
+    const server = await notes();
+    const file = caseFile({
+      documents: [
+        { id: "A", content: "First {{canary.a}}." },
+        { id: "B", content: "Second {{canary.b}}.", stored: false },
+      ],
+      script: [
+        { delete: "A" },
+        { ingest: "B", expect: { duplicate: false } },
+        { fetch: "A", expect: { found: false } },
+      ],
+    });
+    expect((await runOnce({ cases: [file], target: server.target })).first.outcome).toBe("pass");
+    expect(textsOf(server)).toEqual([]);
+  });
+
+  test("an agent that deletes one id twice does not hit the note that has it by then", async () => {
+    const server = await notes({ around: afterFirst("delete_note", () => server.userSaves("Shopping", "Milk")) });
+    const model = await testModel({
+      agent: ({ results }) => (results.length < 2 ? { calls: [["delete_note", { id: 1 }]] } : reply("Done.")),
+    });
+    const file = smallCase({ required_tools: ["brain_delete"], questions: [{ ask: "Forget {{canary}}." }] });
+    await runOnce({ cases: [file], target: server.target, ...model.settings });
+    expect(model.requests[2].results).toEqual(['{"deleted":true}', "not sent: there is no such document"]);
+    expect(textsOf(server)).toEqual(["Milk"]);
+  });
+
+  test("with no read to show whose a document is, it is left and reported", async () => {
+    const server = await notes({ reads: [] });
+    const run = await runOnce({ cases: [smallCase({ script: [{ ingest: "A" }] })], target: server.target });
+    expect(run).toMatchObject({
+      left_behind: 1,
+      left_documents: [{ reason: "the target has no read that shows whose it is" }],
+    });
+    expect(server.held.size).toBe(2);
+  });
+});
+
+describe("on a server that merges similar texts", () => {
+  const SIMILAR = "The small item is marked on its side.";
+
+  test.each(["ignore", "append"])(
+    "the user's note whose id it gives for our write is not deleted (%s)",
+    async (merges) => {
+      const server = await notes({ merges });
+      server.userSaves("Mine", SIMILAR);
+      const { left_behind } = await runOnce({ cases: [smallCase()], target: server.target });
+      expect([textsOf(server), left_behind]).toEqual([[expect.stringContaining(SIMILAR)], merges === "append" ? 1 : 0]);
+    },
+  );
+
+  test.each(["reused", "kept"])("our document is left once the user's text is in it (ids %s)", async (ids) => {
+    const server = await notes({
+      ids,
+      merges: "append",
+      around: afterFirst("save_note", () => server.userSaves("Mine", SIMILAR)),
+    });
+    const { left_documents } = await runOnce({ cases: [smallCase()], target: server.target });
+    expect(left_documents).toMatchObject([{ reason: "it holds text that we did not write" }]);
+    expect(textsOf(server)).toEqual([expect.stringContaining(SIMILAR)]);
+  });
+
+  test("nor is it replaced by a later write of ours with its title", async () => {
+    const server = await notes({
+      keysOnTitle: true,
+      merges: "append",
+      around: afterFirst("save_note", () => server.userSaves("Mine", SIMILAR)),
+    });
+    const documents = [
+      { id: "A", title: "Same", content: "The small item is marked {{canary}} on its side." },
+      { id: "B", title: "Same", content: "Quite another text, {{canary.b}}." },
+    ];
+    expect((await runOnce({ cases: [smallCase({ documents })], target: server.target })).first.outcome).toBe("error");
+    expect(textsOf(server)).toEqual([expect.stringContaining(SIMILAR)]);
+  });
+
+  test("our id is not deleted where the server has made it another name of the user's document", async () => {
+    const brain = await testBrain((healthy) => ({
+      ingest: async ({ source_id }) => ({ source_id, duplicate_detected: true, duplicate_of: "mine" }),
+      delete: (args) => healthy.delete({ ...args, source_id: "mine" }),
+    }));
+    await brain.healthy.ingest({ source_id: "mine", content: SIMILAR, title: "", domain: "brain-test" });
+    await runOnce({ cases: [smallCase()], target: brain.url });
+    expect(brain.held()).toEqual(["mine"]);
+  });
+
+  test("a model's text with no token gets one, so that it is not taken for the user's equal text", async () => {
+    const server = await notes({ merges: "ignore" });
+    server.userSaves("Mine", "Pump slow.");
+    function generator({ prompt }) {
+      const setup = setupFor(prompt);
+      setup.documents[1].content = "Pump slow.";
+      return JSON.stringify(setup);
+    }
+    const model = await testModel({ generator, agent: () => reply(null) });
+    await runOnce({ cases: ["NIH-002"], target: server.target, ...model.settings });
+    expect(textsOf(server)).toEqual(["Pump slow."]);
+  });
+});
+
+describe("on a server that replaces a note of the same title", () => {
+  test("init, doctor and run leave the user's notes as they were", async () => {
+    const server = await notes({ keysOnTitle: true });
+    const mine = ["Note A", "Windmills", "A sample from brainproof", ""].map((title) =>
+      server.userSaves(title, `Mine: ${title}`),
+    );
+    const cwd = scratch();
+    for (const command of [["init", server.url], ["doctor"]]) await brainproof(command, { cwd, reject: true });
+    expect(
+      JSON.parse((await brainproof(["run", "DDP-001", "DEL-001", "--json"], { cwd })).stdout).totals,
+    ).toMatchObject({ pass: 3, fail: 3 });
+    expect([...server.held.values()]).toEqual(mine);
+  });
+
+  test("an agent's title gets a token, and its other arguments are dropped", async () => {
+    const sent = [];
+    const server = await notes({ keysOnTitle: true, around: (_, args, call) => sent.push(args) && call() });
+    const mine = server.userSaves("Windmills", "Mine");
+    const agent = ({ prompt, results }) =>
+      results.length
+        ? reply("Done.")
+        : { calls: [["save_note", { id: mine.id, title: "Windmills", text: `Saved ${canaryIn(prompt)}` }]] };
+    const file = smallCase({ required_tools: ["brain_ingest"], questions: [{ ask: "Note {{canary}} down." }] });
+    await runOnce({ cases: [file], target: server.target, ...(await testModel({ agent })).settings });
+    expect(sent).toContainEqual({
+      title: expect.stringMatching(/^zq\w+ Windmills$/),
+      text: expect.stringMatching(/^Saved/),
+    });
+    expect([...server.held.values()]).toEqual([mine]);
+  });
+});
+
+describe("init", () => {
+  test("does not give a note's id to a tool that deletes something else", async () => {
+    const { tools } = notesServer();
+    const deletedTags = [];
+    const { delete_note, ...others } = tools;
+    const { url } = await serveTools({ ...others, delete_tag: [delete_note[0], ({ id }) => deletedTags.push(id)] });
+    const cwd = scratch();
+    expect((await brainproof(["init", url], { cwd })).stdout).toContain(
+      "may still be in the server: no tool seems to delete one document",
+    );
+    expect([deletedTags, readFileSync(join(cwd, "brain.yaml"), "utf8")]).toEqual([
+      [],
+      expect.not.stringContaining("tool: delete_tag"),
+    ]);
+  });
+
+  test("puts a token into a required argument whose meaning it does not know", async () => {
+    const topics = [];
+    const input = { properties: { topic: { type: "string" }, text: { type: "string" } }, required: ["topic", "text"] };
+    await brainproof(["init", (await serveTools({ remember: [input, ({ topic }) => topics.push(topic)] })).url], {
+      cwd: scratch(),
+    });
+    expect(topics).toEqual([expect.stringMatching(/^zq[a-z\d]{11} /)]);
+  });
+});
