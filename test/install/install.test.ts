@@ -1,8 +1,19 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { execa } from "execa";
+import { satisfies } from "semver";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { packagePath } from "../../lib/system/package.js";
 
@@ -22,11 +33,16 @@ const SOURCES = {
 
 const PROGRAM = `
 import { type RunDocument, run } from "brainproof";
+import { type CreateAdapter, defineCheck } from "brainproof";
 import * as verify from "brainproof/verify";
 
 const document: RunDocument = await run({ cases: ["DDP-002"], reps: 1 });
 // @ts-expect-error: the types are real, so a wrong option is refused.
 const wrong = () => run({ reps: "many" });
+export const adapter: CreateAdapter = async () => ({ delete: ({ source_id }) => ({ deleted: source_id.length > 0 }) });
+// @ts-expect-error: a reply of the wrong shape is refused.
+export const misshapen: CreateAdapter = () => ({ search: () => ({ hits: [] }) });
+export const check = defineCheck<number>({ decide: (most, { own }) => ({ passed: own.length <= most, expected: "", found: "" }) });
 console.log(document.totals.pass, typeof wrong, Object.keys(verify).length > 0);
 `;
 
@@ -64,6 +80,27 @@ describe.each(Object.keys(SOURCES))("installed from %s into an empty folder", (n
       exitCode: 2,
       stderr: expect.stringContaining('npm install "@duckdb/node-api@'),
     });
+  });
+
+  test("the AWS SDK is the one that was tested, since later releases need Node 22", () => {
+    const locked = JSON.parse(readFileSync(packagePath("package-lock.json"), "utf8")).packages;
+    const sdk = Object.keys(locked).filter(
+      (path) => /^node_modules\/@(aws-sdk|smithy)\//.test(path) && locked[path].inBundle,
+    );
+    expect(sdk).toEqual(expect.arrayContaining(["node_modules/@aws-sdk/core", "node_modules/@smithy/core"]));
+    for (const path of sdk) {
+      const { version, engines } = JSON.parse(
+        readFileSync(join(cwd, "node_modules/brainproof", path, "package.json"), "utf8"),
+      );
+      expect([path, version, satisfies("20.20.0", engines?.node ?? "*")]).toEqual([path, locked[path].version, true]);
+    }
+    expect(existsSync(join(cwd, "node_modules/@aws-sdk"))).toBe(false);
+  });
+
+  test("an adapter in code runs", async () => {
+    copyFileSync(packagePath("docs/examples/adapter.mjs"), join(cwd, "adapter.mjs"));
+    writeFileSync(join(cwd, "mine.yaml"), "connect: { module: ./adapter.mjs }");
+    expect((await brainproof("run", "DEL-001", "--target", "mine.yaml")).stdout).toContain("3 passed");
   });
 
   test("the library imports with its types", async () => {
