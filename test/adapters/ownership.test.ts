@@ -241,6 +241,16 @@ describe("init", () => {
     ]);
   });
 
+  test("never tries a made-up id on a delete, which a lenient server may take for the nearest note", async () => {
+    const { tools, held, userSaves } = notesServer();
+    const note = userSaves("Windmills", "They turn.");
+    const [input, remove] = tools.delete_note;
+    const lenient = ({ id }) => remove({ id: held.has(id) ? id : note.id });
+    const { url } = await serveTools({ ...tools, delete_note: [input, lenient] });
+    await brainproof(["init", url], { cwd: scratch() });
+    expect([...held.values()]).toEqual([note]);
+  });
+
   test("puts a token into a required argument whose meaning it does not know", async () => {
     const topics = [];
     const input = { properties: { topic: { type: "string" }, text: { type: "string" } }, required: ["topic", "text"] };

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Tool } from "../../../contract/adapter.js";
-import type { Arguments, Completed } from "../../../contract/history.js";
+import { type Arguments, type Completed, replyOf } from "../../../contract/history.js";
 import { dataOf, type Reply, textOf } from "../../../contract/reply.js";
 import { messageOf } from "../../../input/errors.js";
 import { coerceToSchema } from "../../../system/json-schema.js";
@@ -9,8 +9,7 @@ import { fillArguments } from "../../arguments.js";
 import { decode, looksLikeError } from "../../decode.js";
 import type { Mapping, Target } from "../../profile.js";
 import { createSample } from "../../sample.js";
-import type { ToolServer } from "../../tool-adapter.js";
-import { toolAdapter } from "../../tool-adapter.js";
+import { type ToolServer, toolAdapter } from "../../tool-adapter.js";
 import { type Candidate, candidatesFor, type Drafted, isAboutSame } from "./candidates.js";
 import { assignedId, missingPattern, type Shape, shapeOf } from "./reply-shape.js";
 
@@ -80,12 +79,11 @@ export async function explore(target: Target, connection: ToolServer, tools: Too
   const read = (operation: Drafted, mapping: Mapping, reply: Reply): Completed =>
     decode(target, operation, mapping, { kind: "tool", tool: mapping.tool, args: {}, reply, at: "", ms: 0 });
 
-  /** Adds `when.missing` if the reply about something that is not there would be read as an error. */
-  async function learnMissing(operation: Drafted, mapping: Mapping): Promise<void> {
-    const reply = await call(mapping, { id: absent, query: absent });
+  /** Adds `when.missing` if `reply`, which is about a `subject` that is not there, would be read as an error. */
+  function learnMissing(operation: Drafted, mapping: Mapping, reply: Reply, subject: string): void {
     const { outcome, result } = read(operation, mapping, reply);
     const readable = outcome === "ok" && (operation !== "fetch" || !result.items.length);
-    const missing = readable ? undefined : missingPattern(reply, absent);
+    const missing = readable ? undefined : missingPattern(reply, subject);
     if (missing) mapping.when.missing = missing;
   }
 
@@ -97,7 +95,12 @@ export async function explore(target: Target, connection: ToolServer, tools: Too
         const lone =
           operation === "search" && !shape.items && !shape.columns && !shape.regex && shape.fields.text !== ".";
         ops[operation] = drafted(candidate, lone ? { items: ".", ...shape } : shape, true);
-        return learnMissing(operation, ops[operation].mapping);
+        return learnMissing(
+          operation,
+          ops[operation].mapping,
+          await call(candidate, { id: absent, query: absent }),
+          absent,
+        );
       }
       if (Date.now() >= until) return;
     }
@@ -157,7 +160,9 @@ export async function explore(target: Target, connection: ToolServer, tools: Too
     if (removal.status === "left") throw new Error(removal.reason);
     ops.delete.tried = session.history.some(({ operation }) => operation === "delete");
     if (!ops.delete.tried) throw new Error("no read finds it");
-    await learnMissing("delete", ops.delete.mapping).catch(remark);
+    // Asked again, the session sends a delete only for an id of our own that names nothing of the user's.
+    const again = replyOf(await session.invoke("delete", { domain: document.domain, source_id: document.source_id }));
+    if (again) learnMissing("delete", ops.delete.mapping, again, document.source_id);
   }
   await learnDelete().catch((error: unknown) =>
     remarks.push(`The sample ${document.source_id} may still be in the server: ${messageOf(error)}.`),
