@@ -1,5 +1,4 @@
-import type { Corpus, Expect, Question, ScriptCall } from "../checks/corpus.js";
-import { optionsOf } from "../checks/corpus.js";
+import { type Corpus, type Expect, optionsOf, type Question, type ScriptCall } from "../checks/corpus.js";
 import type { Checks } from "../checks/script/index.js";
 import type { Document } from "../contract/document.js";
 import { OPERATION_NAMES, takesDocument } from "../contract/operations/index.js";
@@ -87,13 +86,16 @@ function expandDocuments(definition: CaseDefinition, values: Values, labelled: L
     );
   }
   return made.map(({ template, n, label, path }) => {
+    const { tags, metadata } = template;
     const document: Document = {
       label,
       source_id: values.ids.get(label) ?? label,
       title: at([...path, "title"], () => values.fill(template.title ?? `Note ${label}`, n)),
       content: at([...path, "content"], () => values.fill(template.content, n)),
       version: template.version,
-      ...at(path, () => mapTexts({ tags: template.tags, metadata: template.metadata }, (text) => values.fill(text, n))),
+      ...at(path, () =>
+        mapTexts({ ...(tags && { tags }), ...(metadata && { metadata }) }, (text) => values.fill(text, n)),
+      ),
       domain: template.domain ?? TEST_DOMAIN,
       stored: template.stored,
     };
