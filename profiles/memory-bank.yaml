@@ -20,5 +20,5 @@ ops:
   list:
     tool: list_project_files
     args: { projectName: "{{namespace}}" }
-    regex: '(?<id>[^,]+)'
+    regex: "(?<id>[^,]+)"
     when: { missing: '^$|^\{"name":"NotFoundError"' }

@@ -1,9 +1,7 @@
 import { outcomeOf, UnreadableReply } from "../contract/adapter.js";
-import type { Call, Completed } from "../contract/history.js";
-import { notOk } from "../contract/history.js";
+import { type Call, type Completed, notOk } from "../contract/history.js";
 import type { Result, Row } from "../contract/operation.js";
-import type { OperationName } from "../contract/operations/index.js";
-import { OPERATIONS } from "../contract/operations/index.js";
+import { OPERATIONS, type OperationName } from "../contract/operations/index.js";
 import { dataOf, textOf } from "../contract/reply.js";
 import { isRecord } from "../input/tidy.js";
 import { excerpt } from "../system/plain-text.js";

@@ -1,8 +1,6 @@
-import type { Corpus } from "../checks/corpus.js";
-import { writesOf } from "../checks/corpus.js";
+import { type Corpus, writesOf } from "../checks/corpus.js";
 import { wording } from "../claims/words.js";
-import type { Place } from "../contract/document.js";
-import { CANARY, placeOf } from "../contract/document.js";
+import { CANARY, type Place, placeOf } from "../contract/document.js";
 import type { Item } from "../contract/operation.js";
 import { probesOf } from "./probe.js";
 

@@ -4,8 +4,7 @@ import { argumentNames, isPaged, OPERATIONS, operationOf, takesStoredId } from "
 import { placeholdersIn } from "../input/template.js";
 import { placeholdersOf } from "./arguments.js";
 import { valueAt } from "./decode.js";
-import type { Mapping, Profile } from "./profile.js";
-import { fieldsOf } from "./profile.js";
+import { fieldsOf, type Mapping, type Profile } from "./profile.js";
 
 export type Mappings = Partial<Record<OperationName, Mapping>>;
 

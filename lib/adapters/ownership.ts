@@ -1,9 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Capabilities } from "../contract/adapter.js";
-import type { Place } from "../contract/document.js";
-import { CANARY } from "../contract/document.js";
-import type { Arguments, Event } from "../contract/history.js";
-import { replyOf } from "../contract/history.js";
+import { CANARY, type Place } from "../contract/document.js";
+import { type Arguments, type Event, replyOf } from "../contract/history.js";
 import type { Item } from "../contract/operation.js";
 import type { OperationName } from "../contract/operations/index.js";
 import type { Ledger } from "./ledger.js";

@@ -1,6 +1,5 @@
 import { outcomeOf, UnreadableReply } from "../contract/adapter.js";
-import type { Call, Completed } from "../contract/history.js";
-import { replyOf } from "../contract/history.js";
+import { type Call, type Completed, replyOf } from "../contract/history.js";
 import { dataOf } from "../contract/reply.js";
 import { valueAt } from "./decode.js";
 

@@ -2,8 +2,7 @@ import type { Tool } from "../contract/adapter.js";
 import { OPERATION_NAMES } from "../contract/operations/index.js";
 import { suggest } from "../input/suggest.js";
 import { isRecord } from "../input/tidy.js";
-import type { Target } from "./profile.js";
-import { lineOf } from "./profile.js";
+import { lineOf, type Target } from "./profile.js";
 
 /** Where arguments would break a tool's schema: [the argument's path, what is wrong]. */
 function argumentMistakes(args: unknown, schema: unknown, path: string): [string, string][] {

@@ -30,7 +30,7 @@ export function loadProfile(path: string, name = basename(path).replace(/\.ya?ml
 }
 
 /** A server at an address that speaks the brain contract. */
-export function urlTarget(url: string, name = url): Target {
+function urlTarget(url: string, name = url): Target {
   const problem = urlSchema.safeParse(url).error?.issues[0]?.message;
   if (problem) throw new UsageError(`the target's address cannot be used: ${problem}`);
   return { ...profileSchema.parse({ connect: { url } }), name, lines: {} };

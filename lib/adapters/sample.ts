@@ -4,8 +4,7 @@ import { createValues } from "../cases/values.js";
 import type { Corpus } from "../checks/corpus.js";
 import type { Adapter } from "../contract/adapter.js";
 import type { Document } from "../contract/document.js";
-import type { Write } from "./ledger.js";
-import { Ledger } from "./ledger.js";
+import { Ledger, type Write } from "./ledger.js";
 import type { Target } from "./profile.js";
 import { Session } from "./session.js";
 

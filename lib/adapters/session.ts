@@ -1,18 +1,14 @@
 import pMap from "p-map";
-import type { Adapter, Capabilities } from "../contract/adapter.js";
-import { answered, outcomeOf } from "../contract/adapter.js";
-import type { Place } from "../contract/document.js";
-import { placeIn, placeOf } from "../contract/document.js";
+import { type Adapter, answered, type Capabilities, outcomeOf } from "../contract/adapter.js";
+import { type Place, placeIn, placeOf } from "../contract/document.js";
 import type { Arguments, Call, Caller, Completed, Event, History } from "../contract/history.js";
 import { notOk } from "../contract/history.js";
-import type { OperationName } from "../contract/operations/index.js";
-import { isWrite, OPERATIONS, takesDocument } from "../contract/operations/index.js";
+import { isWrite, OPERATIONS, type OperationName, takesDocument } from "../contract/operations/index.js";
 import { fillFrom } from "../input/template.js";
 import type { Ledger } from "./ledger.js";
 import { misreading } from "./misreading.js";
 import type { Target } from "./profile.js";
-import type { Removal, Writer } from "./writes.js";
-import { needsProof, prepareWrite, removeDocument } from "./writes.js";
+import { needsProof, prepareWrite, type Removal, removeDocument, type Writer } from "./writes.js";
 
 export interface SessionOptions {
   adapter: Adapter;

@@ -1,21 +1,16 @@
-import type { Adapter, Capabilities, Tool } from "../contract/adapter.js";
-import { outcomeOf, UnreadableReply } from "../contract/adapter.js";
-import type { Arguments, Completed } from "../contract/history.js";
-import { notOk, timedCall } from "../contract/history.js";
+import { type Adapter, type Capabilities, outcomeOf, type Tool, UnreadableReply } from "../contract/adapter.js";
+import { type Arguments, type Completed, notOk, timedCall } from "../contract/history.js";
 import type { OperationName } from "../contract/operations/index.js";
 import { argumentNames, byOperation, isWrite, OPERATIONS, takesStoredId } from "../contract/operations/index.js";
-import type { Reply } from "../contract/reply.js";
-import { textOf } from "../contract/reply.js";
+import { type Reply, textOf } from "../contract/reply.js";
 import { UsageError } from "../input/errors.js";
 import { coerceToSchema } from "../system/json-schema.js";
 import { excerpt } from "../system/plain-text.js";
 import { fillArguments } from "./arguments.js";
 import { decode } from "./decode.js";
-import type { Mappings } from "./mappings.js";
-import { capabilitiesOf, mappingsOf } from "./mappings.js";
+import { capabilitiesOf, type Mappings, mappingsOf } from "./mappings.js";
 import { readAllPages } from "./paging.js";
-import type { Target } from "./profile.js";
-import { lineOf } from "./profile.js";
+import { lineOf, type Target } from "./profile.js";
 import { profileMistakes } from "./profile-mistakes.js";
 
 export interface CallOptions {

@@ -1,13 +1,9 @@
-import type { Document, Place } from "../contract/document.js";
-import { placeIn } from "../contract/document.js";
-import type { Arguments, Call, Completed, Event } from "../contract/history.js";
-import { isAnswered, notOk } from "../contract/history.js";
-import type { OperationName } from "../contract/operations/index.js";
-import { isWrite, OPERATIONS, takesStoredId } from "../contract/operations/index.js";
+import { type Document, type Place, placeIn } from "../contract/document.js";
+import { type Arguments, type Call, type Completed, type Event, isAnswered, notOk } from "../contract/history.js";
+import { isWrite, OPERATIONS, type OperationName, takesStoredId } from "../contract/operations/index.js";
 import type { Write } from "./ledger.js";
 import { canFetch } from "./mappings.js";
-import type { Inspector } from "./ownership.js";
-import { proveOwnership } from "./ownership.js";
+import { type Inspector, proveOwnership } from "./ownership.js";
 
 // Every write of a session passes through here: it is journaled, and a delete or an update needs proof of ownership.
 

@@ -6,11 +6,9 @@ import {
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
 import { AjvJsonSchemaValidator } from "@modelcontextprotocol/sdk/validation/ajv";
-import type { Methods } from "../adapters/methods.js";
-import { callMethod, methodNames, toolsOf } from "../adapters/methods.js";
+import { callMethod, type Methods, methodNames, toolsOf } from "../adapters/methods.js";
 import { OPERATIONS } from "../contract/operations/index.js";
-import type { Reply } from "../contract/reply.js";
-import { dataOf } from "../contract/reply.js";
+import { dataOf, type Reply } from "../contract/reply.js";
 import { VERSION } from "../system/package.js";
 
 /** Shared, because over HTTP there is a server for each request and a validator is slow to make. */

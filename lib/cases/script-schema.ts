@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { ScriptCall } from "../checks/corpus.js";
-import { optionNames } from "../checks/corpus.js";
+import { optionNames, type ScriptCall } from "../checks/corpus.js";
 import { DIMENSIONS } from "../checks/rubric.js";
 import { appliesTo } from "../checks/script/check.js";
 import type { Checks } from "../checks/script/index.js";

@@ -1,7 +1,6 @@
 import type { Document } from "../contract/document.js";
 import type { Arguments } from "../contract/history.js";
-import type { OperationName } from "../contract/operations/index.js";
-import { argumentNames, isWrite, OPERATIONS } from "../contract/operations/index.js";
+import { argumentNames, isWrite, OPERATIONS, type OperationName } from "../contract/operations/index.js";
 import type { Dimension } from "./rubric.js";
 
 export interface Question {

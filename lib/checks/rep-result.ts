@@ -1,8 +1,7 @@
 import { excerpt } from "../system/plain-text.js";
 import type { Attribution } from "./answers/cause.js";
 import type { JudgeResult } from "./answers/judge-reply.js";
-import type { CheckResult } from "./check-result.js";
-import { describeFailure } from "./check-result.js";
+import { type CheckResult, describeFailure } from "./check-result.js";
 import { DIMENSIONS, type Dimension, RUBRIC } from "./rubric.js";
 
 export interface Score {

@@ -1,5 +1,4 @@
-import type { Arguments, Call, Completed, Event } from "./history.js";
-import { isAnswered, notOk } from "./history.js";
+import { type Arguments, type Call, type Completed, type Event, isAnswered, notOk } from "./history.js";
 import type { OperationName } from "./operations/index.js";
 
 export interface Tool {

@@ -1,10 +1,8 @@
 import { canFetch } from "../adapters/mappings.js";
-import type { Target } from "../adapters/profile.js";
-import { lineOf } from "../adapters/profile.js";
+import { lineOf, type Target } from "../adapters/profile.js";
 import { createSample } from "../adapters/sample.js";
 import { contrast } from "../checks/check-result.js";
-import type { Adapter } from "../contract/adapter.js";
-import { answered, UnreadableReply } from "../contract/adapter.js";
+import { type Adapter, answered, UnreadableReply } from "../contract/adapter.js";
 import { refusalOf, replyOf } from "../contract/history.js";
 import { textOf } from "../contract/reply.js";
 import type { Plan, RunRequest } from "../engine/artifacts.js";

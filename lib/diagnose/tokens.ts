@@ -1,7 +1,6 @@
 import { FILTERS } from "../cases/draws.js";
 import { createValues, type Draw } from "../cases/values.js";
-import type { Corpus, ScriptCall } from "../checks/corpus.js";
-import { optionsOf } from "../checks/corpus.js";
+import { type Corpus, optionsOf, type ScriptCall } from "../checks/corpus.js";
 import { CHECKS } from "../checks/script/index.js";
 import { takesDocument } from "../contract/operations/index.js";
 import { escapeRegExp, mapTexts } from "../input/template.js";

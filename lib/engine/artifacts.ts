@@ -26,12 +26,9 @@ export interface RunRequest extends WorkloadSettings {
   workload?: WorkloadName;
   /** Each with the number of `repetitions` that this run makes. */
   cases: Case[];
-
   models: Partial<Record<Role, ModelSpec>>;
   prices: Record<string, Price>;
-
   concurrency: number;
-
   budget: RunRecord["budget"];
   derived: RunRecord["derived"];
 }

@@ -1,13 +1,11 @@
-import type { Write } from "../adapters/ledger.js";
-import { Ledger } from "../adapters/ledger.js";
+import { Ledger, type Write } from "../adapters/ledger.js";
 import { Session } from "../adapters/session.js";
 import type { Corpus } from "../checks/corpus.js";
 import { ConnectionError } from "../contract/adapter.js";
 import { messageOf } from "../input/errors.js";
 import { KEYS } from "../store/keys.js";
 import type { Attempt } from "../store/records.js";
-import type { Context } from "../workloads/workload.js";
-import { RepError } from "../workloads/workload.js";
+import { type Context, RepError } from "../workloads/workload.js";
 import type { Log, LogArtifact, Trace } from "./artifacts.js";
 import { readSeries } from "./evidence.js";
 import { newLease, RENEWAL_MS } from "./lease.js";

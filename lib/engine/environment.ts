@@ -1,11 +1,9 @@
 import { capabilitiesOf } from "../adapters/mappings.js";
 import type { Target } from "../adapters/profile.js";
-import type { ToolServer } from "../adapters/tool-adapter.js";
-import { toolAdapter } from "../adapters/tool-adapter.js";
+import { type ToolServer, toolAdapter } from "../adapters/tool-adapter.js";
 import { readAwsSecret } from "../config/aws-secret.js";
 import type { ModelSpec } from "../config/model.js";
-import type { Secrets } from "../config/secret.js";
-import { createSecrets } from "../config/secret.js";
+import { createSecrets, type Secrets } from "../config/secret.js";
 import type { Adapter, Capabilities } from "../contract/adapter.js";
 import type { Model } from "../models/model.js";
 import { KEYS } from "../store/keys.js";

@@ -4,8 +4,7 @@ import { eachRep, requireRun, stopRun, updateRun } from "../store/access.js";
 import { addTotals, type RunRecord, sumOf } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import type { Plan, RunRequest } from "./artifacts.js";
-import type { Reach } from "./environment.js";
-import { createEnvironment, type Environment } from "./environment.js";
+import { createEnvironment, type Environment, type Reach } from "./environment.js";
 import { executeReps } from "./execute.js";
 import { isDeadHere, LEASE_MS, newLease, RENEWAL_MS } from "./lease.js";
 import { draftPlan, plan } from "./plan.js";
@@ -49,7 +48,7 @@ const CHECK_MS = 250;
 const CANCELLED = { status: "cancelled", reason: "the run was cancelled" } as const;
 
 /** Whether a local runner has a run in hand. */
-export const isBeingRun = ({ lease }: RunRecord): boolean =>
+const isBeingRun = ({ lease }: RunRecord): boolean =>
   lease !== null && lease.expires_at > Date.now() && !isDeadHere(lease);
 
 /** Whether a resume would have to reach the target. One that only judges again can do without it. */

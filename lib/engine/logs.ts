@@ -3,8 +3,7 @@ import type { Result } from "../contract/operation.js";
 import { OPERATIONS } from "../contract/operations/index.js";
 import { DamagedError, LOG_FORMAT } from "../store/format.js";
 import type { Store } from "../store/store.js";
-import type { Log } from "./artifacts.js";
-import { toolCallsOf } from "./artifacts.js";
+import { type Log, toolCallsOf } from "./artifacts.js";
 
 /** An event as it is stored: each of its calls is a position in the trace. */
 type StoredEvent = Omit<Event, "calls"> & { calls: number[] };

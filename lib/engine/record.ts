@@ -7,8 +7,7 @@ import { addDuration } from "../store/histogram.js";
 import { KEYS } from "../store/keys.js";
 import type { Attempt, Histogram, RepRecord, RunRecord } from "../store/records.js";
 import type { Assessment } from "../workloads/workload.js";
-import type { Judgement } from "./artifacts.js";
-import { modelCallsOf, type Trace, toolCallsOf } from "./artifacts.js";
+import { type Judgement, modelCallsOf, type Trace, toolCallsOf } from "./artifacts.js";
 import { type Evidence, readDiscarded, readEvidence, requireArtifact } from "./evidence.js";
 import type { Repetition } from "./repetition.js";
 

@@ -1,8 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Corpus } from "../checks/corpus.js";
-import { writesOf } from "../checks/corpus.js";
-import type { Cause } from "../checks/rep-result.js";
-import { errorResult, skippedResult } from "../checks/rep-result.js";
+import { type Corpus, writesOf } from "../checks/corpus.js";
+import { type Cause, errorResult, skippedResult } from "../checks/rep-result.js";
 import { checkRestarts, UnreadableReply } from "../contract/adapter.js";
 import { placeOf } from "../contract/document.js";
 import { messageOf, UsageError } from "../input/errors.js";
@@ -16,18 +14,15 @@ import { TimeLimitError } from "../system/time-limit.js";
 import { assessmentOf, workloadOf } from "../workloads/index.js";
 import { startIngest } from "../workloads/ingest.js";
 import { asStored } from "../workloads/stamps.js";
-import type { Bounds, Connected, IngestProgress } from "../workloads/workload.js";
-import { RepError } from "../workloads/workload.js";
+import { type Bounds, type Connected, type IngestProgress, RepError } from "../workloads/workload.js";
 import type { CorpusArtifact } from "./artifacts.js";
-import type { Leased } from "./attempt.js";
-import { contextOf, MAX_UNSETTLED, openSession, withLease } from "./attempt.js";
+import { contextOf, type Leased, MAX_UNSETTLED, openSession, withLease } from "./attempt.js";
 import { removeWrites } from "./clean-up.js";
 import type { Environment } from "./environment.js";
 import { readEvidence, requireArtifact } from "./evidence.js";
 import { writeLog } from "./logs.js";
 import { conclude, repRecord } from "./record.js";
-import type { Repetition } from "./repetition.js";
-import { isSettled, openRepetition } from "./repetition.js";
+import { isSettled, openRepetition, type Repetition } from "./repetition.js";
 
 export type StepName = "generate" | "ingest" | "query" | "judge" | "clean-up";
 

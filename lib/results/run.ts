@@ -6,8 +6,7 @@ import { type RequestOptions, resolveRequest } from "../engine/catalog.js";
 import { createLocalRunner } from "../engine/local-runner.js";
 import type { OnProgress } from "../engine/runner.js";
 import { openLocalStore } from "../store/local/open.js";
-import type { RunDocument } from "./run-document.js";
-import { runDocument } from "./run-document.js";
+import { type RunDocument, runDocument } from "./run-document.js";
 
 export interface RunOptions extends RequestOptions {
   /** The settings file. Default: `brainproof.yaml`, if there is one. */

@@ -2,12 +2,9 @@ import type { Invoke } from "../adapters/session.js";
 import type { CheckResult } from "../checks/check-result.js";
 import type { Corpus } from "../checks/corpus.js";
 import { answered } from "../contract/adapter.js";
-import type { Document } from "../contract/document.js";
-import { currentDocuments } from "../contract/document.js";
-import type { Event } from "../contract/history.js";
-import { refusalOf } from "../contract/history.js";
-import type { OperationName } from "../contract/operations/index.js";
-import { argumentNames } from "../contract/operations/index.js";
+import { currentDocuments, type Document } from "../contract/document.js";
+import { type Event, refusalOf } from "../contract/history.js";
+import { argumentNames, type OperationName } from "../contract/operations/index.js";
 import { waitForIndex } from "./lookup.js";
 import { stampsFor } from "./stamps.js";
 import type { Connected, Context, IngestProgress } from "./workload.js";
@@ -34,7 +31,7 @@ export const ingestFailure = (
 });
 
 /** Fails the ingest if a write was refused, or if a document that should be new was dropped as a duplicate. */
-export function checkStored({ progress }: Connected, document: Document, isNew: boolean, event: Event): void {
+function checkStored({ progress }: Connected, document: Document, isNew: boolean, event: Event): void {
   const { duplicate, duplicate_of } = event.result;
   // A write from an abandoned attempt can land late; the document is there all the same.
   const dropped = duplicate && isNew && duplicate_of !== document.source_id;

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { canFetch } from "../adapters/mappings.js";
-import type { Probe } from "../adapters/probe.js";
-import { CROWDED, MOST_SHARING } from "../adapters/probe.js";
+import { CROWDED, MOST_SHARING, type Probe } from "../adapters/probe.js";
 import type { Session } from "../adapters/session.js";
 import type { Document, Place } from "../contract/document.js";
 import type { Caller, Event } from "../contract/history.js";

@@ -1,12 +1,10 @@
 import type { Target } from "../adapters/profile.js";
 import { domainsOf } from "../cases/demands.js";
 import type { Case } from "../cases/schema.js";
-import type { Corpus } from "../checks/corpus.js";
-import { writesOf } from "../checks/corpus.js";
+import { type Corpus, writesOf } from "../checks/corpus.js";
 import type { Capabilities } from "../contract/adapter.js";
 import type { Document } from "../contract/document.js";
-import type { OperationName } from "../contract/operations/index.js";
-import { isWrite, OPERATION_NAMES, OPERATIONS } from "../contract/operations/index.js";
+import { isWrite, OPERATION_NAMES, OPERATIONS, type OperationName } from "../contract/operations/index.js";
 
 /** An operation, or one of its arguments or reply fields: `search`, `search.limit`, `fetch.title`. */
 export type Feature =

@@ -4,19 +4,16 @@ import { expandCase } from "../cases/expand.js";
 import { checksOf } from "../cases/own-checks.js";
 import { sampleCorpus } from "../cases/parse.js";
 import type { CheckResult } from "../checks/check-result.js";
-import type { ScriptCall } from "../checks/corpus.js";
-import { documentOf, optionNames, optionsOf, writesOf } from "../checks/corpus.js";
+import { documentOf, optionNames, optionsOf, type ScriptCall, writesOf } from "../checks/corpus.js";
 import { checkedResult } from "../checks/rep-result.js";
-import type { Checks } from "../checks/script/index.js";
-import { checkScript, soughtBy } from "../checks/script/index.js";
+import { type Checks, checkScript, soughtBy } from "../checks/script/index.js";
 import { answered } from "../contract/adapter.js";
 import { placeOf } from "../contract/document.js";
 import { OPERATIONS, takesDocument } from "../contract/operations/index.js";
 import { counted } from "../system/plain-text.js";
 import { argumentsFor, ingestDocuments } from "./ingest.js";
 import { waitForIndex } from "./lookup.js";
-import type { Feature } from "./needs.js";
-import { needsOf } from "./needs.js";
+import { type Feature, needsOf } from "./needs.js";
 import type { Connected, Context, Workload } from "./workload.js";
 
 function featuresOf(call: ScriptCall, checks: Checks): Feature[] {

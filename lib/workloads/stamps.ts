@@ -1,6 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Draw } from "../cases/values.js";
-import { createValues } from "../cases/values.js";
+import { createValues, type Draw } from "../cases/values.js";
 import type { Corpus } from "../checks/corpus.js";
 import type { Capabilities } from "../contract/adapter.js";
 import { contentKey, isFresh } from "../contract/document.js";

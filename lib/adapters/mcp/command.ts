@@ -4,8 +4,7 @@ import { dirname, join } from "node:path";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import type { Secrets } from "../../config/secret.js";
 import { packagePath } from "../../system/package.js";
-import type { Connect, Profile } from "../profile.js";
-import { isDisposable, revealAll } from "../profile.js";
+import { type Connect, isDisposable, type Profile, revealAll } from "../profile.js";
 import type { ChildCommand } from "./child-transport.js";
 
 /** The binary of an installed copy of `name@version`, looked for from `cwd` and then from our own package. */

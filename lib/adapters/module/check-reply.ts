@@ -1,8 +1,6 @@
 import type { Arguments } from "../../contract/history.js";
-import type { OperationName } from "../../contract/operations/index.js";
-import { OPERATIONS } from "../../contract/operations/index.js";
-import type { Reply } from "../../contract/reply.js";
-import { dataOf, textOf } from "../../contract/reply.js";
+import { OPERATIONS, type OperationName } from "../../contract/operations/index.js";
+import { dataOf, type Reply, textOf } from "../../contract/reply.js";
 import { describeIssue, issuesOf, pathText } from "../../input/issues.js";
 import { isRecord } from "../../input/tidy.js";
 import { excerpt } from "../../system/plain-text.js";

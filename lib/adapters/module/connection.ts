@@ -6,18 +6,15 @@ import { join, relative, resolve } from "node:path";
 import type { Secrets } from "../../config/secret.js";
 import { ConnectionError, UnreadableReply } from "../../contract/adapter.js";
 import type { Arguments } from "../../contract/history.js";
-import type { OperationName } from "../../contract/operations/index.js";
-import { operationOf } from "../../contract/operations/index.js";
+import { type OperationName, operationOf } from "../../contract/operations/index.js";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { packagePath } from "../../system/package.js";
 import { excerpt } from "../../system/plain-text.js";
 import { toolsOf } from "../methods.js";
-import type { Target } from "../profile.js";
-import { lineOf, revealAll } from "../profile.js";
+import { lineOf, revealAll, type Target } from "../profile.js";
 import type { ToolServer } from "../tool-adapter.js";
 import { replyProblem } from "./check-reply.js";
-import type { HostMessage, HostRequest } from "./protocol.js";
-import { CLOSE_MS } from "./protocol.js";
+import { CLOSE_MS, type HostMessage, type HostRequest } from "./protocol.js";
 
 /** One life of the process that hosts a module. */
 interface Host {

@@ -3,8 +3,7 @@ import { pathToFileURL } from "node:url";
 import { OPERATION_NAMES } from "../../contract/operations/index.js";
 import { messageOf } from "../../input/errors.js";
 import { callMethod, methodNames } from "../methods.js";
-import type { HostMessage, HostRequest, ModuleAdapter } from "./protocol.js";
-import { CLOSE_MS } from "./protocol.js";
+import { CLOSE_MS, type HostMessage, type HostRequest, type ModuleAdapter } from "./protocol.js";
 
 const [file = "", tmp = ""] = process.argv.slice(2);
 const send = (message: HostMessage): void => void process.send?.(message, undefined, undefined, () => {});

@@ -1,5 +1,4 @@
-import type { Reach } from "../../engine/environment.js";
-import { createEnvironment, type Environment } from "../../engine/environment.js";
+import { createEnvironment, type Environment, type Reach } from "../../engine/environment.js";
 import { type AwsStore, openAwsStore } from "../../store/aws/open.js";
 import { tableNameOf } from "../outputs.js";
 import { variable } from "./handler.js";

@@ -1,6 +1,5 @@
 import { says, wording } from "../../claims/words.js";
-import type { Event } from "../../contract/history.js";
-import { refusalOf, replyOf } from "../../contract/history.js";
+import { type Event, refusalOf, replyOf } from "../../contract/history.js";
 import { takesStoredId } from "../../contract/operations/index.js";
 import { textOf } from "../../contract/reply.js";
 import { excerpt } from "../../system/plain-text.js";

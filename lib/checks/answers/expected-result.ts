@@ -1,6 +1,5 @@
 import { says, wordsOf } from "../../claims/words.js";
-import type { Event } from "../../contract/history.js";
-import { replyOf } from "../../contract/history.js";
+import { type Event, replyOf } from "../../contract/history.js";
 import type { Result } from "../../contract/operation.js";
 import { ANSWER_STATUSES } from "../../contract/operations/verify.js";
 import { dataOf } from "../../contract/reply.js";

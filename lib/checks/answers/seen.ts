@@ -1,6 +1,5 @@
 import { sentencesOf, wording, wordsOf } from "../../claims/words.js";
-import type { Event } from "../../contract/history.js";
-import { replyOf } from "../../contract/history.js";
+import { type Event, replyOf } from "../../contract/history.js";
 import { dataOf, shownText } from "../../contract/reply.js";
 import { isRecord } from "../../input/tidy.js";
 import { excerpt } from "../../system/plain-text.js";

@@ -5,8 +5,7 @@ import { CHARACTERS_PER_TOKEN } from "../../contract/operations/pack.js";
 import { isRecord } from "../../input/tidy.js";
 import { excerpt } from "../../system/plain-text.js";
 import { contrast } from "../check-result.js";
-import type { Check } from "./check.js";
-import { defineCheck, equals, idsOfItems, listedIds, quoted } from "./check.js";
+import { type Check, defineCheck, equals, idsOfItems, listedIds, quoted } from "./check.js";
 
 const texts = z.array(z.string().min(1)).min(1);
 

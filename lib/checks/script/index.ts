@@ -1,13 +1,10 @@
 import type { Document } from "../../contract/document.js";
-import type { History } from "../../contract/history.js";
-import { refusalOf } from "../../contract/history.js";
+import { type History, refusalOf } from "../../contract/history.js";
 import { takesDocument } from "../../contract/operations/index.js";
 import type { CheckResult } from "../check-result.js";
-import type { Corpus, ScriptCall } from "../corpus.js";
-import { documentOf } from "../corpus.js";
+import { type Corpus, documentOf, type ScriptCall } from "../corpus.js";
 import type { Dimension } from "../rubric.js";
-import type { Check, Decision, Observed } from "./check.js";
-import { quoted } from "./check.js";
+import { type Check, type Decision, type Observed, quoted } from "./check.js";
 import {
   contains,
   content,

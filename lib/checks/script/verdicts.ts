@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { ANSWER_STATUSES, CONFIDENCES } from "../../contract/operations/verify.js";
-import type { Decision } from "./check.js";
-import { defineCheck, quoted } from "./check.js";
+import { type Decision, defineCheck, quoted } from "./check.js";
 
 const statuses = z.array(z.enum(ANSWER_STATUSES)).min(1);
 const STATUS = { field: "status", dimension: "reasoning_correctness", shrink: { needsIndex: true } } as const;

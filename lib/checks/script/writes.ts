@@ -1,6 +1,5 @@
 import { z } from "zod";
-import type { Check } from "./check.js";
-import { defineCheck, equals } from "./check.js";
+import { type Check, defineCheck, equals } from "./check.js";
 
 export const duplicate = defineCheck({
   schema: z.boolean().describe("Whether the write is reported as a duplicate."),

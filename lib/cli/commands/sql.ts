@@ -1,7 +1,6 @@
 import { pipeline } from "node:stream/promises";
 import { Option } from "commander";
-import type { Place } from "../../aws/exports/place.js";
-import { folderPlace } from "../../aws/exports/place.js";
+import { folderPlace, type Place } from "../../aws/exports/place.js";
 import { jsonRows, tableRows } from "../../aws/exports/print-rows.js";
 import { queryReps } from "../../aws/exports/query.js";
 import { SAVED_QUERIES } from "../../aws/exports/saved-queries.js";

@@ -19,7 +19,7 @@ export interface Source {
 export const shrunkId = (testId: string): string => `${testId.replace(/-min$/, "").slice(0, 60)}-min`;
 
 /** The reverse of filling a template: tokens become placeholders again, and nothing else can be read as one. */
-export function templateOf(text: string, { testCase: { test_id }, cut }: Source): string {
+function templateOf(text: string, { testCase: { test_id }, cut }: Source): string {
   const pieces = cut(text);
   return pieces
     .map(({ text: literal, placeholder }, index) => {

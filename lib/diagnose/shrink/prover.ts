@@ -5,16 +5,14 @@ import { openIndex } from "../../brain/document-index.js";
 import { referenceBrain } from "../../brain/reference.js";
 import type { Case } from "../../cases/schema.js";
 import type { Draw } from "../../cases/values.js";
-import type { Outcome } from "../../checks/rep-result.js";
-import { errorResult } from "../../checks/rep-result.js";
+import { errorResult, type Outcome } from "../../checks/rep-result.js";
 import type { Capabilities } from "../../contract/adapter.js";
 import type { RunRequest } from "../../engine/artifacts.js";
 import { openConnections } from "../../engine/environment.js";
 import { LOCAL } from "../../engine/local-runner.js";
 import { newRunId } from "../../engine/run-record.js";
 import { messageOf } from "../../input/errors.js";
-import type { Trial } from "../../workloads/trial.js";
-import { runTrial } from "../../workloads/trial.js";
+import { runTrial, type Trial } from "../../workloads/trial.js";
 import { isAlike, type Symptom, symptomsOf } from "./symptom.js";
 
 /** The search cannot go on. Its message completes "it ended early, because…". */

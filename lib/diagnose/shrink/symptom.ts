@@ -1,6 +1,5 @@
 import type { CheckResult } from "../../checks/check-result.js";
-import type { Event } from "../../contract/history.js";
-import { refusalOf } from "../../contract/history.js";
+import { type Event, refusalOf } from "../../contract/history.js";
 import type { OperationName } from "../../contract/operations/index.js";
 import type { Trial } from "../../workloads/trial.js";
 

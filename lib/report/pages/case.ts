@@ -1,7 +1,6 @@
 import { html } from "hono/html";
 import { DEFAULT_PROMPTS } from "../../cases/prompts.js";
-import type { Case } from "../../cases/schema.js";
-import { testIdSchema } from "../../cases/schema.js";
+import { type Case, testIdSchema } from "../../cases/schema.js";
 import { DIMENSIONS, RUBRIC } from "../../checks/rubric.js";
 import { RUN_DEFAULTS } from "../../config/run-settings.js";
 import { readRequest } from "../../results/run-summary.js";

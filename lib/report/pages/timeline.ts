@@ -1,8 +1,7 @@
 import { html } from "hono/html";
 import type { Event } from "../../contract/history.js";
 import { shownText } from "../../contract/reply.js";
-import type { Log } from "../../engine/artifacts.js";
-import { modelCallsOf } from "../../engine/artifacts.js";
+import { type Log, modelCallsOf } from "../../engine/artifacts.js";
 import type { ModelCall } from "../../models/model.js";
 import { duration, figure } from "../../results/wording.js";
 import { DamagedError } from "../../store/format.js";

@@ -1,8 +1,7 @@
 import { dirname, join } from "node:path";
 import picomatch from "picomatch";
 import { isRecord } from "../../input/tidy.js";
-import type { Disk } from "../project/disk.js";
-import { digestOf } from "../project/disk.js";
+import { type Disk, digestOf } from "../project/disk.js";
 import { fieldsOf } from "../project/packages.js";
 import { View } from "../project/view.js";
 import type { Runner } from "../runners/index.js";

@@ -6,8 +6,7 @@ import { parseArguments } from "../../models/json.js";
 import { type Message, type ToolRequest, userMessage } from "../../models/model.js";
 import { type OfferedTool, offerTools } from "../../models/tools.js";
 import { withTimeLimit } from "../../system/time-limit.js";
-import type { Connected } from "../workload.js";
-import { RepError } from "../workload.js";
+import { type Connected, RepError } from "../workload.js";
 import { agentTools, explainTools, type Permit, relay } from "./tools.js";
 
 export interface Task {

@@ -1,10 +1,8 @@
 import { dataBlock, documentsView } from "../../cases/prompts.js";
 import { contrast } from "../../checks/check-result.js";
 import type { Document } from "../../contract/document.js";
-import type { Event } from "../../contract/history.js";
-import { refusalOf, replyOf } from "../../contract/history.js";
-import type { IngestOptions } from "../ingest.js";
-import { argumentsFor, ingestDocuments, ingestFailure } from "../ingest.js";
+import { type Event, refusalOf, replyOf } from "../../contract/history.js";
+import { argumentsFor, type IngestOptions, ingestDocuments, ingestFailure } from "../ingest.js";
 import { stampedContent } from "../stamps.js";
 import type { Connected } from "../workload.js";
 import { runAgent } from "./conversation.js";

@@ -16,7 +16,6 @@ const PURPOSE: Partial<Record<OperationName, string>> = {
   ingest: "Stores a document. If the server reports duplicates, add fields.duplicate or when.duplicate.",
   search: "Finds documents by a word. items is the path of the list; fields are paths inside each result.",
   fetch: "Gets one document by its id.",
-
   delete: "Deletes one document. Clean-up uses it, so it must never take more than that one.",
 };
 
