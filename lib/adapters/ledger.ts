@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { type Corpus, writesOf } from "../checks/corpus.js";
 import { wording } from "../claims/words.js";
 import { CANARY, type Place, placeOf } from "../contract/document.js";
@@ -34,6 +35,12 @@ const keysOf = (write: Place & { title?: unknown }): string[] => [
 
 function push<T>(lists: Map<string, T[]>, key: string, item: T): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
+}
+
+/** An id that names nothing, in the form of one that the server gave. A server may reject an id of another form. */
+export function unusedIdLike(given = ""): string | undefined {
+  if (/^\d+$/.test(given)) return `${2 ** 31 - 1}`;
+  return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(given) ? randomUUID() : undefined;
 }
 
 /** What one attempt has written or may have written, and how the server names it. */
@@ -96,6 +103,11 @@ export class Ledger {
       // Each domain may number its documents by itself.
       return holder && (holder === write || holder.domain !== place.domain) ? { ...write, server_id } : [];
     });
+  }
+
+  /** What to ask for in place of a document to which the server gave no id. It is for reads alone. */
+  unusedId(): string | undefined {
+    return unusedIdLike(this.byServerId.keys().next().value);
   }
 
   /** Our source id for one of the server's ids, if that id was ever given to a document of ours. */

@@ -139,7 +139,7 @@ export class Session {
     const id = takesDocument(operation)
       ? this.ledger.writesAt(place).findLast((write) => write.server_id)?.server_id
       : undefined;
-    const completed = await this.send(operation, args, id);
+    const completed = await this.send(operation, args, id ?? this.ledger.unusedId());
     const mistake = misreading(this.target, { operation, ...completed }, this.ledger.corpus.documents);
     if (mistake) return outcomeOf(mistake, completed.calls);
     // An id that was freed may name another document by now, which is no answer about this one.

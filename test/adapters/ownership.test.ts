@@ -241,6 +241,62 @@ describe("init", () => {
     ]);
   });
 
+  const TEXT = { type: "string" };
+  const taking = (properties) => ({ properties, required: Object.keys(properties) });
+
+  test.each([
+    ["write_memory", { content: TEXT }],
+    ["save_memory", { section: { type: "string", enum: ["profile", "preferences"] }, content: TEXT }],
+    ["save_note", { slot: { type: "integer" }, text: TEXT }],
+  ])("does not try or draft %s, which may replace something, until the user names it", async (tool, properties) => {
+    const calls = [];
+    const { url } = await serveTools({ [tool]: [taking(properties), (args) => calls.push(args)] });
+    const cwd = scratch();
+    expect((await brainproof(["init", url], { cwd })).stdout).toContain(`pass --write-tool ${tool}`);
+    expect([calls, readFileSync(join(cwd, "brain.yaml"), "utf8")]).toEqual([[], expect.not.stringContaining("tool: ")]);
+    await brainproof(["init", url, "--force", "--write-tool", tool], { cwd });
+    expect(calls).toHaveLength(1);
+  });
+
+  test("does not go on to another tool after a refusal", async () => {
+    const calls = [];
+    const refusing = (tool) => [
+      taking({ title: TEXT, text: TEXT }),
+      () => {
+        calls.push(tool);
+        throw new Error("database is locked");
+      },
+    ];
+    const { url } = await serveTools({ save_note: refusing("save_note"), add_todo: refusing("add_todo") });
+    expect((await brainproof(["init", url], { cwd: scratch() })).stdout).toMatch(/save_note refused .*is locked/);
+    expect(calls).toEqual(["save_note"]);
+  });
+
+  test("does not give a task's number to the tool that deletes notes", async () => {
+    const [tasks, { tools, held, userSaves }] = [notesServer().tools, notesServer()];
+    const note = userSaves("Windmills", "They turn.");
+    const { url } = await serveTools({
+      ...{ task_create: tasks.save_note, task_get: tasks.get_note, task_search: tasks.search_notes },
+      note_delete: tools.delete_note,
+    });
+    await brainproof(["init", url], { cwd: scratch() });
+    expect([...held.values()]).toEqual([note]);
+  });
+
+  test("drafts a profile that passes on a server which takes only numbers as ids", async () => {
+    const server = notesServer({
+      around(_, { id }, call) {
+        if (typeof id === "string") throw new Error("MCP error -32602: Input validation error");
+        return call();
+      },
+    });
+    const cwd = scratch();
+    await brainproof(["init", (await serveTools(server.tools)).url], { cwd });
+    expect((await brainproof(["doctor"], { cwd })).exitCode).toBe(0);
+    const { stdout } = await brainproof(["run", "DEL-001", "MIS-003", "--reps", "1", "--json"], { cwd });
+    expect(JSON.parse(stdout).totals).toEqual({ pass: 2, fail: 0, error: 0, skipped: 0 });
+  });
+
   test("never tries a made-up id on a delete, which a lenient server may take for the nearest note", async () => {
     const { tools, held, userSaves } = notesServer();
     const note = userSaves("Windmills", "They turn.");

@@ -4,7 +4,8 @@ import untildify from "untildify";
 import { stringify } from "yaml";
 import { mappingsOf } from "../../adapters/mappings.js";
 import { connect } from "../../adapters/mcp/connection.js";
-import { explore, guessOperations } from "../../adapters/mcp/draft/explore.js";
+import { explore } from "../../adapters/mcp/draft/explore.js";
+import { guessOperations } from "../../adapters/mcp/draft/guess.js";
 import { profileText, settingsText } from "../../adapters/mcp/draft/write.js";
 import { type Connect, profileSchema, type Target } from "../../adapters/profile.js";
 import { readAwsSecret } from "../../config/aws-secret.js";
@@ -21,6 +22,7 @@ interface Flags {
   dir: string;
   env?: string[];
   bearerEnv?: string;
+  writeTool?: string;
   sample: boolean;
   force?: boolean;
 }
@@ -78,8 +80,8 @@ async function init(server: string[], flags: Flags): Promise<void> {
     const exploration = speaksContract
       ? undefined
       : flags.sample
-        ? await finishing(explore(target, connection, tools))
-        : guessOperations(tools);
+        ? await finishing(explore(target, connection, tools, flags.writeTool))
+        : guessOperations(target, tools, flags.writeTool);
     for (const [operation, { mapping, tried }] of Object.entries(exploration?.ops ?? {})) {
       print(`  ${operation.padEnd(7)} ${mapping.tool}${tried ? "" : " (a guess)"}`);
     }
@@ -114,6 +116,7 @@ export const define: DefineCommand = (command) => {
       (pair, earlier: string[] = []) => [...earlier, pair],
     )
     .option("--bearer-env <NAME>", "the variable that holds a bearer token for the address")
+    .option("--write-tool <name>", "the tool that stores a document; by naming it you vouch that it only adds")
     .option("--no-sample", "call no tool (default: store, find and delete one document to learn the replies)")
     .option("--force", "replace an existing profile")
     .action(init);

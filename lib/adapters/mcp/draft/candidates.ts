@@ -49,17 +49,18 @@ const wordsOf = (name: string): string =>
     .replace(/ies\b/g, "y")
     .replace(/(?<=\w\w)s\b/g, "");
 
-/** Whether a tool that deletes names the same things as the tools that store and read, or names nothing. */
-export function isAboutSame(tool: string, others: string[]): boolean {
-  const known = [...others.flatMap((name) => wordsOf(name).split(" ")), ...CLUES.delete.verbs, "by", "id", "one"];
-  const generic = ["memory", "document", "note", "item", "entry", "record"];
-  const unknown = wordsOf(tool)
+const VERBS = [...Object.values(CLUES).flatMap(({ verbs }) => verbs), "by", "id", "one"];
+const GENERIC = ["memory", "document", "note", "item", "entry", "record"];
+
+const nounsOf = (tool: string): string[] =>
+  wordsOf(tool)
     .split(" ")
-    .filter((word) => !known.includes(word));
-  return (
-    unknown.length === 0 ||
-    (unknown.every((word) => generic.includes(word)) && !known.some((word) => generic.includes(word)))
-  );
+    .filter((word) => !VERBS.includes(word));
+
+/** Whether a tool that deletes is about the same things as the one that stores. Its ids may otherwise name other things. */
+export function isAboutSame(deletes: string, stores: string): boolean {
+  const stored = nounsOf(stores);
+  return nounsOf(deletes).every((noun) => (stored.length ? stored : GENERIC).includes(noun));
 }
 
 type Schema = Record<string, unknown>;
@@ -83,11 +84,14 @@ export interface Candidate {
   args: Arguments;
   /** The required arguments whose meaning is not known, and that were given a made-up value. */
   guessed: string[];
+  /** Whether it could put the sample in the place of something that is stored, for all that its schema tells. */
+  mayReplace: boolean;
 }
 
 function candidateOf(tool: Tool, values: Record<string, RegExp>, textFor: (argument: string) => string): Candidate {
   const open = new Map(Object.entries({ ...values, namespace: NAMESPACE }));
   const guessed: string[] = [];
+  let picksValue = false;
 
   function valueFor(name: string, schema: Schema): unknown {
     if (typeOf(schema) === "array") {
@@ -117,16 +121,25 @@ function candidateOf(tool: Tool, values: Record<string, RegExp>, textFor: (argum
         const value = valueFor(name, plain(schema));
         if (value !== undefined || !isRequired(name)) return value === undefined ? [] : [[name, value]];
         guessed.push(name);
-        return [[name, constantFor(plain(schema), textFor(name))]];
+        const constant = constantFor(plain(schema), textFor(name));
+        picksValue ||= constant !== textFor(name) && ["string", "number"].includes(typeof constant);
+        return [[name, constant]];
       }),
     );
   }
 
-  return { tool: tool.name, args: argumentsFor(tool.inputSchema), guessed };
+  const args = argumentsFor(tool.inputSchema);
+  const hasFreshKey = placeholdersOf(args).some((name) => name === "source_id" || name === "title");
+  const replaces =
+    /\b(write|put|upsert)\b/.test(wordsOf(tool.name)) ||
+    /overwrit|replac/i.test(tool.description ?? "") ||
+    tool.annotations?.destructiveHint === true;
+  // A value that we pick from the schema, such as the name of a section, may be the key of something of the user's.
+  return { tool: tool.name, args, guessed, mayReplace: hasFreshKey ? picksValue && replaces : picksValue || replaces };
 }
 
-/** The tools that could serve an operation, judged by their names and schemas alone, likeliest first. */
-export function candidatesFor(operation: Drafted, tools: Tool[]): Candidate[] {
+/** The tools that could serve an operation, judged by their names and schemas alone, likeliest first; or the `named` one. */
+export function candidatesFor(operation: Drafted, tools: Tool[], named?: string): Candidate[] {
   const { verbs, needs, values } = CLUES[operation];
   const writes = operation === "ingest" || operation === "delete";
   const ranked = tools.flatMap((tool) => {
@@ -143,7 +156,8 @@ export function candidatesFor(operation: Drafted, tools: Tool[]): Candidate[] {
       ? readOnlyHint
       : !readOnlyHint && (destructiveHint || CLUES.delete.verbs.some((verb) => name.includes(verb)));
     const risky = operation === "delete" && (SWEEPING.test(name) || candidate.guessed.length > 0);
-    if (rank < 0 || unfit || risky || !placeholdersOf(candidate.args).includes(needs)) return [];
+    if ((named ? tool.name !== named : rank < 0) || unfit || risky || !placeholdersOf(candidate.args).includes(needs))
+      return [];
     return { candidate, rank: rank + 2 * candidate.guessed.length };
   });
   return ranked.sort((a, b) => a.rank - b.rank).map(({ candidate }) => candidate);

@@ -7,53 +7,23 @@ import { coerceToSchema } from "../../../system/json-schema.js";
 import { excerpt } from "../../../system/plain-text.js";
 import { fillArguments } from "../../arguments.js";
 import { decode, looksLikeError } from "../../decode.js";
+import { unusedIdLike } from "../../ledger.js";
 import type { Mapping, Target } from "../../profile.js";
 import { createSample } from "../../sample.js";
 import { type ToolServer, toolAdapter } from "../../tool-adapter.js";
 import { type Candidate, candidatesFor, type Drafted, isAboutSame } from "./candidates.js";
-import { assignedId, missingPattern, type Shape, shapeOf } from "./reply-shape.js";
-
-export interface DraftedOperation {
-  mapping: Mapping;
-  guessed: string[];
-  /** Whether it was seen to work on the sample. */
-  tried: boolean;
-}
-
-export interface Exploration {
-  ops: Partial<Record<Drafted, DraftedOperation>>;
-  ids?: "none";
-  /** What the user should know: a refusal, a sample that is left behind. */
-  remarks: string[];
-}
-
-const drafted = ({ tool, args, guessed }: Candidate, shape: Shape, tried: boolean): DraftedOperation => ({
-  mapping: { tool, args, ...shape, when: {} },
-  guessed,
-  tried,
-});
-
-const UNSEEN: Record<Drafted, Shape> = {
-  ingest: { fields: {} },
-  search: { items: "results", fields: { id: "id", text: "content" } },
-  fetch: { fields: { text: "content" } },
-  delete: { fields: {} },
-};
-
-/** The likeliest tool for each operation, with no call made. */
-export function guessOperations(tools: Tool[]): Exploration {
-  const ops = (Object.keys(UNSEEN) as Drafted[]).flatMap((operation) =>
-    candidatesFor(operation, tools)
-      .slice(0, 1)
-      .map((candidate) => [operation, drafted(candidate, UNSEEN[operation], false)]),
-  );
-  return { ops: Object.fromEntries(ops), remarks: [] };
-}
+import { drafted, type Exploration, guessOperations, UNSEEN, writersOf } from "./guess.js";
+import { assignedId, missingPattern, shapeOf } from "./reply-shape.js";
 
 /** Learns a server's replies by storing one sample, looking for it and deleting it. */
-export async function explore(target: Target, connection: ToolServer, tools: Tool[]): Promise<Exploration> {
+export async function explore(
+  target: Target,
+  connection: ToolServer,
+  tools: Tool[],
+  named?: string,
+): Promise<Exploration> {
   const { document, canary, absent, open } = createSample();
-  const exploration = guessOperations(tools);
+  const exploration = guessOperations(target, tools, named);
   const { ops, remarks } = exploration;
   let id = document.source_id;
 
@@ -95,21 +65,22 @@ export async function explore(target: Target, connection: ToolServer, tools: Too
         const lone =
           operation === "search" && !shape.items && !shape.columns && !shape.regex && shape.fields.text !== ".";
         ops[operation] = drafted(candidate, lone ? { items: ".", ...shape } : shape, true);
+        const unused = (operation === "fetch" && unusedIdLike(id)) || absent;
         return learnMissing(
           operation,
           ops[operation].mapping,
-          await call(candidate, { id: absent, query: absent }),
-          absent,
+          await call(candidate, { id: unused, query: absent }),
+          unused,
         );
       }
       if (Date.now() >= until) return;
     }
   }
 
-  for (const candidate of candidatesFor("ingest", tools)) {
+  for (const candidate of writersOf(target, tools, named, [])) {
     const reply = await call(candidate);
     if (reply.isError || looksLikeError(textOf(reply), dataOf(reply))) {
-      remarks.push(`${candidate.tool} refused the sample: ${excerpt(textOf(reply))}`);
+      remarks.push(`${candidate.tool} refused the sample (--write-tool names another): ${excerpt(textOf(reply))}`);
       continue;
     }
     const assigned = assignedId(reply, id);
@@ -138,13 +109,8 @@ export async function explore(target: Target, connection: ToolServer, tools: Too
   async function learnDelete(): Promise<void> {
     const seen = Object.entries(ops).filter(([, each]) => each.tried);
     // An id of the server's could also name a tag, a link or a folder, so the tool must be about the same things.
-    const [candidate] = candidatesFor("delete", tools).filter(
-      ({ tool }) =>
-        id === document.source_id ||
-        isAboutSame(
-          tool,
-          seen.map(([, each]) => each.mapping.tool),
-        ),
+    const candidate = candidatesFor("delete", tools).find(
+      ({ tool }) => id === document.source_id || isAboutSame(tool, `${ops.ingest?.mapping.tool}`),
     );
     if (!candidate) {
       delete ops.delete;

@@ -1,9 +1,9 @@
 import { stringify } from "yaml";
 import type { Tool } from "../../../contract/adapter.js";
-import { OPERATION_NAMES, OPERATIONS, type OperationName } from "../../../contract/operations/index.js";
+import { OPERATION_NAMES, type OperationName } from "../../../contract/operations/index.js";
 import { excerpt, printable } from "../../../system/plain-text.js";
 import type { Connect } from "../../profile.js";
-import type { DraftedOperation, Exploration } from "./explore.js";
+import type { DraftedOperation, Exploration } from "./guess.js";
 
 /** A server's own words stay on one line, so that they cannot leave the comment. */
 const comment = (text: string): string => `# ${printable(excerpt(text, 200))}`;
@@ -20,12 +20,13 @@ const PURPOSE: Partial<Record<OperationName, string>> = {
 };
 
 function operationLines(operation: OperationName, draft: DraftedOperation | undefined): string[] {
-  if (!draft) return [comment(`${operation}: no tool seems to do this, so the cases that need it are skipped.`)];
+  const why = PURPOSE[operation] ? "no tool was found for this" : "init does not draft this";
+  if (!draft) return [comment(`${operation}: ${why}. Until you map it, the cases that need it are skipped.`)];
   const mapping = Object.fromEntries(
     Object.entries(draft.mapping).filter(([key, value]) => key === "args" || !isEmpty(value)),
   );
   return [
-    comment(PURPOSE[operation] ?? OPERATIONS[operation].description),
+    comment(`${PURPOSE[operation]}`),
     ...(draft.tried ? [] : [comment("CHECK: this is a guess that was not seen to work.")]),
     ...(draft.guessed.length
       ? [comment(`The server requires ${draft.guessed.join(", ")}; the value is made up.`)]
