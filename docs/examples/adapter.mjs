@@ -3,6 +3,7 @@
 /** @type {import("brainproof").CreateAdapter} */
 export default async () => {
   const domains = new Map();
+  /** @param {string} domain */
   const documentsIn = (domain) => domains.get(domain) ?? domains.set(domain, new Map()).get(domain);
 
   return {
@@ -11,8 +12,9 @@ export default async () => {
       return { source_id, duplicate_detected: false };
     },
     search({ domain, query, limit }) {
-      const matches = ({ content }) => content.toLowerCase().includes(query.toLowerCase());
-      return { results: [...documentsIn(domain).values()].filter(matches).slice(0, limit) };
+      const all = [...documentsIn(domain).values()];
+      const matches = all.filter(({ content }) => content.toLowerCase().includes(query.toLowerCase()));
+      return { results: matches.slice(0, limit) };
     },
     fetch({ domain, source_id }) {
       const document = documentsIn(domain).get(source_id);

@@ -11,8 +11,9 @@ export type Mappings = Partial<Record<OperationName, Mapping>>;
 /** An operation of the brain contract, written as a profile would write it. */
 function contractMapping(name: OperationName, { ids, capabilities }: Profile, { inputSchema }: Tool): Mapping {
   const { tool, items, effect, extensions = [], fields: all } = OPERATIONS[name];
-  const lacking: string[] = extensions.filter(
-    (key) => !(capabilities[key] ?? valueAt(inputSchema, `properties.${key}`)),
+  const denied: string[] = (["title", "version"] as const).filter((key) => capabilities[key] === false);
+  const lacking = denied.concat(
+    extensions.filter((key) => !(capabilities[key] ?? valueAt(inputSchema, `properties.${key}`))),
   );
   const args = argumentNames(name)
     .filter((key) => !lacking.includes(key))
@@ -24,7 +25,7 @@ function contractMapping(name: OperationName, { ids, capabilities }: Profile, { 
     args: { ...Object.fromEntries(args), domain: "{{namespace}}" },
     items,
     next: isPaged(name) ? "next" : undefined,
-    fields: Object.fromEntries(fields),
+    fields: Object.fromEntries(fields.filter(([field]) => !denied.includes(field))),
     when: {},
   };
 }

@@ -180,6 +180,8 @@ export const profileSchema = z.strictObject({
       verbatim: z.boolean().default(true),
       tags: z.boolean().optional().describe("Without ops: whether it takes tags. Default: by its tools' schemas."),
       metadata: z.boolean().optional().describe("The same for metadata."),
+      title: z.boolean().optional().describe("Without ops: false if it keeps no titles."),
+      version: z.boolean().optional().describe("Without ops: false if it has no versions."),
     })
     .prefault({}),
   limits: z

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import untildify from "untildify";
 import { resolveTarget } from "../adapters/resolve.js";
 import { loadCases, loadConfiguredCases } from "../cases/load.js";
 import type { Warn } from "../cases/parse.js";
@@ -55,7 +56,7 @@ const isPath = (selector: string): boolean =>
 
 /** The cases that ids, globs, files and folders stand for, and the ids or globs that then select them. */
 export function gatherCases(selectors: string[], config: Config, warn?: Warn): { cases: Case[]; patterns: string[] } {
-  const paths = selectors.filter(isPath);
+  const paths = selectors.filter(isPath).map((path) => untildify(path));
   const given = paths.length ? loadCases(paths, warn) : [];
   const patterns = selectors.filter((selector) => !isPath(selector));
   const configured = paths.length && !patterns.length ? [] : loadConfiguredCases(config, warn, patterns);

@@ -29,7 +29,10 @@ async function removeAll(rep: Repetition, leased: Leased): Promise<Partial<Attem
   const { left, absent, pausedAt } = await removeDocuments(session, from, deadline);
   await writeLog(store, key, log);
   const late = absent.filter(({ source_id, unseen }) => unseen || attempt.unsettled?.includes(source_id));
-  const listed = left.map(({ source_id, reason }) => ({ source_id, reason: excerpt(reason, 200) }));
+  const listed = [
+    ...left.map(({ source_id, reason }) => ({ source_id, reason: excerpt(reason, 200) })),
+    ...(current ? late : []).map(({ source_id }) => ({ source_id, reason: "it was not found, and may still arrive" })),
+  ];
   return {
     written: (from && attempt.written - (places - from)) + left.length + (places - (pausedAt ?? places)),
     left: [...((from && attempt.left) || []), ...listed].slice(0, MAX_LEFT_LISTED),

@@ -1,4 +1,5 @@
 import { EnvHttpProxyAgent, fetch, type RequestInit } from "undici";
+import { UsageError } from "../input/errors.js";
 import { LIMITS } from "../input/limits.js";
 
 export type Fetch = typeof globalThis.fetch;
@@ -21,6 +22,9 @@ function limitUnpacked(response: Response): Response {
  * a reply past the size limit is an error. It follows no redirect, since headers hold secrets.
  */
 export function createFetch(): Fetch {
+  for (const name of ["http_proxy", "HTTP_PROXY", "https_proxy", "HTTPS_PROXY"])
+    if (!/^([a-z\d]+:\/\/|$)/i.test(process.env[name] ?? ""))
+      throw new UsageError(`${name} is not an address; write it as in http://proxy:8080`);
   const dispatcher = new EnvHttpProxyAgent({
     // Many proxies allow a tunnel only to port 443.
     proxyTunnel: false,

@@ -11,7 +11,7 @@ import type { History } from "../contract/history.js";
 import { messageOf } from "../input/errors.js";
 import { assessmentOf, skipReason } from "./index.js";
 import { startIngest } from "./ingest.js";
-import { removeDocuments } from "./remove.js";
+import { type Removed, removeDocuments } from "./remove.js";
 import { script } from "./script.js";
 import { asStored } from "./stamps.js";
 import type { Assessment, Context } from "./workload.js";
@@ -22,7 +22,7 @@ export interface Trial extends Assessment {
   /** Every event but those of the clean-up. */
   history: History;
   /** Documents that could not be removed. */
-  left: number;
+  left: Removed["left"];
 }
 
 /** Takes one repetition of a case's script through every step, in memory: nothing is stored, and nothing is tried again. */
@@ -35,7 +35,7 @@ export async function runTrial(
 ): Promise<Trial> {
   const [capabilities, restarts] = [await adapter.capabilities(), adapter.restarts()];
   const reason = skipReason(script, testCase, target, capabilities);
-  if (reason) return { result: skippedResult(reason), history: [], left: 0 };
+  if (reason) return { result: skippedResult(reason), history: [], left: [] };
 
   const ref = { ...draw, test_id: testCase.test_id };
   const settings = { ...RUN_DEFAULTS, target, seed: draw.seed };
@@ -68,5 +68,5 @@ export async function runTrial(
   const { left } = await removeDocuments(
     new Session({ ...shared, log: { name: "clean-up", history: [], trace: [] }, interrupted }),
   );
-  return { ...assessment, corpus, history, left: left.length };
+  return { ...assessment, corpus, history, left };
 }

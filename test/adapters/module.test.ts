@@ -56,6 +56,12 @@ test("tags reach a module only if its profile says that it takes them", async ()
   expect(JSON.parse(stdout).reps).toMatchObject([{ outcome: "fail", cause: "brain", found: "none" }]);
 });
 
+test("a module without versions or titles says so, and those cases are skipped", async () => {
+  const { run } = project(MEMORY, "capabilities: { version: false, title: false }");
+  const { stdout } = await run("run", "STO-001", "STO-003", "VER-001", "--reps", "1", "--json");
+  expect(JSON.parse(stdout).reps.map(({ outcome }) => outcome)).toEqual(["pass", "skipped", "skipped"]);
+});
+
 test("its output stays out of the JSON, an open handle holds nothing up, it is closed, and its folder is removed", async () => {
   const { cwd, first } = project(
     changed(`x: [console.log("starting"), setInterval(() => {}, 100)], close: () => fs.writeFileSync("closed", tmp)`),

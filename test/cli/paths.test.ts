@@ -70,6 +70,7 @@ test("~ is the home folder, in the settings and in flags", async () => {
   });
   const cwd = scratch({ "brainproof.yaml": "store: ~/runs\ncases: ~/cases\ntargets: { mine: ~/brain.yaml }" });
   await brainproof(["run", "--target", "mine", "--csv=~/r.csv"], { cwd, env: { HOME }, reject: true });
+  await brainproof(["cases", "~/cases/x.yaml"], { cwd, env: { HOME }, reject: true });
   expect(["runs/scores.db", "r.csv"].map((path) => existsSync(join(HOME, path)))).toEqual([true, true]);
   expect(readdirSync(cwd)).toEqual(["brainproof.yaml"]);
 });

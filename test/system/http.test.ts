@@ -44,6 +44,11 @@ test.each([
   expect([...asked]).toEqual(used ? [brain.url] : []);
 });
 
+test("a proxy with no scheme is refused by its variable's name", () => {
+  vi.stubEnv("HTTP_PROXY", "127.0.0.1:8080");
+  expect(createFetch).toThrow("HTTP_PROXY is not an address");
+});
+
 test("a redirect is not followed, so no header reaches another server", async () => {
   const { url } = await serveHttp((request, response) =>
     answer(response, request.url === "/" ? { status: 307, headers: { location: "/other" } } : {}),

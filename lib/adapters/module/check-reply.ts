@@ -23,7 +23,9 @@ export function replyProblem(
   const { error } = OPERATIONS[name].reply.safeParse(data, { reportInput: true });
   const [issue] = error ? issuesOf(error) : [];
   if (issue)
-    return issue.code === "invalid_union" ? `"${pathText(issue.path)}" must be true or false` : describeIssue(issue);
+    return issue.code === "invalid_union"
+      ? `"${pathText(issue.path)}" must be true or false`
+      : describeIssue(issue).replace("; put it in quotes", "");
   const foreign =
     name === "ingest" &&
     ids === "kept" &&

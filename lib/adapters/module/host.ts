@@ -14,7 +14,9 @@ const failing =
   };
 
 async function start(): Promise<ModuleAdapter> {
-  const { default: create } = await import(pathToFileURL(file).href).catch(failing("cannot be loaded"));
+  const { default: exported } = await import(pathToFileURL(file).href).catch(failing("cannot be loaded"));
+  // TypeScript compiles a default export to CommonJS as `exports.default`.
+  const create = exported?.default ?? exported;
   if (typeof create !== "function")
     throw new Error("has no function as its default export; write `export default async ({ tmp }) => ({ … })`");
   const adapter: ModuleAdapter | undefined = await (async () => create({ tmp }))().catch(failing("threw at its start"));

@@ -39,10 +39,11 @@ const REFERENCE: Record<NonNullable<Shrunk["reference"]>, string> = {
   error: "The reference brain gave an error, so only what plainly has no bearing was dropped.",
 };
 
-function shrinkText({ result, stopped, trials, left_behind }: Written): string {
+function shrinkText({ result, stopped, trials, left_behind, left_documents }: Written): string {
   const notes = [
     stopped && `The search ended early, because ${stopped}.`,
     left_behind && `The target could not delete ${counted(left_behind, "document")} of the trials.`,
+    ...left_documents.map(({ source_id, reason }) => `  ${source_id}: ${reason}`),
   ];
   if (!result)
     return [`\nNothing to shrink: no failure in ${counted(trials, "trial")}.`, ...notes].filter(Boolean).join("\n");

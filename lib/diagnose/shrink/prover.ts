@@ -36,7 +36,7 @@ export interface Failure {
 export interface Prover {
   trials(): number;
   /** Documents of the trials that the target still holds. */
-  leftBehind(): number;
+  left: Trial["left"];
   capabilities(): Promise<Capabilities>;
   onReference(testCase: Case): Promise<Outcome>;
   /** The first of up to `tries` trials that fails like `wanted`, or in any way without it. */
@@ -56,7 +56,8 @@ export function createProver({ target, seed }: RunRequest, signal?: AbortSignal)
   const healthy = toolAdapter(reference, methodTools(referenceBrain(openIndex())));
   const connections = openConnections(LOCAL);
   const draw = (): Omit<Draw, "test_id"> => ({ run_id: newRunId(), rep: 1, seed });
-  let [trials, errors, leftBehind] = [0, 0, 0];
+  const left: Trial["left"] = [];
+  let [trials, errors] = [0, 0];
 
   async function onTarget(
     testCase: Case,
@@ -70,14 +71,14 @@ export function createProver({ target, seed }: RunRequest, signal?: AbortSignal)
       draw(),
       signal,
     ).catch(
-      (error: unknown): Trial => ({ result: errorResult("infrastructure", messageOf(error)), history: [], left: 0 }),
+      (error: unknown): Trial => ({ result: errorResult("infrastructure", messageOf(error)), history: [], left: [] }),
     );
-    leftBehind += trial.left;
+    left.push(...trial.left);
     if (signal?.aborted) throw new Stopped("it was interrupted");
     trials++;
     errors = trial.result.outcome === "error" ? errors + 1 : 0;
     // What one trial leaves in a server must not decide the next.
-    if (trial.left || errors) await connections.close();
+    if (trial.left.length || errors) await connections.close();
     if (errors === MAX_ERRORS)
       throw new Stopped(`${MAX_ERRORS} trials in a row ended in an error: ${trial.result.reason}`);
     return trial;
@@ -85,11 +86,11 @@ export function createProver({ target, seed }: RunRequest, signal?: AbortSignal)
 
   return {
     trials: () => trials,
-    leftBehind: () => leftBehind,
+    left,
     capabilities: async () => (await connections.adapter(target)).capabilities(),
     onReference: async (testCase) => (await runTrial(healthy, reference, testCase, draw())).result.outcome,
     async fails(testCase, wanted, tries, options) {
-      for (let left = tries; left > 0; left--) {
+      for (let tried = 0; tried < tries; tried++) {
         const start = performance.now();
         const trial = await onTarget(testCase, options);
         const symptom = symptomsOf(trial).find((each) => !wanted || isAlike(each, wanted));

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { describeFailure } from "../../checks/check-result.js";
 import type { Outcome } from "../../checks/rep-result.js";
+import { MAX_LEFT_LISTED } from "../../engine/clean-up.js";
 import type { Replay } from "../replay.js";
 import { type RawCall, rawCalls } from "./calls.js";
 import { type Candidates, candidatesOf } from "./candidates.js";
@@ -47,6 +48,7 @@ export interface Shrinking {
   trials: number;
   /** Documents of the trials that the target could not delete. */
   left_behind: number;
+  left_documents: { source_id: string; reason: string }[];
 }
 
 /** A failure that sits out the whole wait for the index is searched for with this wait, and confirmed with the whole. */
@@ -167,7 +169,10 @@ export async function shrink(replay: Replay, options: ShrinkOptions = {}): Promi
       state.stopped = error.message;
     });
     const result = resultOf(replay, candidates, state);
-    return { result, stopped: state.stopped, trials: prover.trials(), left_behind: prover.leftBehind() };
+    const left_documents = prover.left
+      .slice(0, MAX_LEFT_LISTED)
+      .map(({ source_id, reason }) => ({ source_id, reason }));
+    return { result, stopped: state.stopped, trials: prover.trials(), left_behind: prover.left.length, left_documents };
   } finally {
     await prover.close();
   }
