@@ -28,6 +28,8 @@ export default defineConfig({
           name: "unit",
           include: ["test/**/*.test.ts"],
           exclude: ["test/fixtures/**", ...separate.map((name) => `test/${name}/**`)],
+          // No test mocks a module, so the files of one worker can share what is loaded.
+          isolate: false,
           testTimeout: 60_000,
           hookTimeout: 60_000,
         },

@@ -2,11 +2,11 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { packagePath } from "../../lib/system/package.js";
+import { makeShape, SHAPES } from "../adapters/shapes.js";
 import { brainproof } from "../support/cli.js";
 import { caseFile, runOnce } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
 import { serveTools } from "../support/tool-server.js";
-import { makeShape, SHAPES } from "./shapes.js";
 
 const THREE = ["VRF-001", "NIH-002", "DDP-002"];
 const outcomes = (reps) => reps.map(({ outcome, cause }) => [outcome, cause]);

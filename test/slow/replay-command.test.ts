@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { brainproof } from "../../support/cli.js";
-import { caseFile, runAgainst, runOnce } from "../../support/runs.js";
-import { scratch } from "../../support/scratch.js";
-import { hay, shrunk } from "./support.js";
+import { hay, shrunk } from "../diagnose/replay/support.js";
+import { brainproof } from "../support/cli.js";
+import { caseFile, runAgainst, runOnce } from "../support/runs.js";
+import { scratch } from "../support/scratch.js";
 
 const PADDED = {
   documents: [hay(5), { id: "A", content: "  The {{name}} file {{canary}} starts with an indent." }],
