@@ -2,13 +2,22 @@ import type { Ajv, ValidateFunction } from "ajv";
 
 type Schema = Record<string, unknown>;
 
+const lenient = {
+  strict: false,
+  validateSchema: false,
+  validateFormats: false,
+  addUsedSchema: false,
+  allErrors: true,
+  logger: false,
+} as const;
+
 /** Ajv is loaded at its first use. A schema that it cannot compile forbids nothing. */
 function compiler(options: { coerceTypes: boolean }): (schema: Schema) => Promise<ValidateFunction> {
   const compiled = new WeakMap<Schema, ValidateFunction>();
   let ajv: Promise<Ajv> | undefined;
-  const lenient = { strict: false, validateSchema: false, validateFormats: false, addUsedSchema: false };
   return async (schema) => {
-    ajv ??= import("ajv").then(({ Ajv }) => new Ajv({ ...lenient, ...options, allErrors: true, logger: false }));
+    // Ajv is CommonJS: in a Lambda bundle, only its default export survives a dynamic import.
+    ajv ??= import("ajv").then(({ default: { Ajv } }) => new Ajv({ ...lenient, ...options }));
     const instance = await ajv;
     try {
       if (!compiled.has(schema)) compiled.set(schema, instance.compile(schema));
