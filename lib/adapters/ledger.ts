@@ -105,6 +105,16 @@ export class Ledger {
     });
   }
 
+  /** The ids of a document whose delete was acknowledged, unless a later write that got no id may have taken them. */
+  deletedIdsOf(place: Place): string[] {
+    const writes = this.writesAt(place);
+    const unnamed = writes.findLastIndex(({ server_id, content }) => !server_id && content === undefined);
+    const since = new Set(writes.slice(unnamed + 1).map(({ server_id }) => server_id));
+    return this.idsOf(place).flatMap(({ state, server_id }) =>
+      state === "deleted" && since.has(server_id) ? server_id : [],
+    );
+  }
+
   /** What to ask for in place of a document to which the server gave no id. It is for reads alone. */
   unusedId(): string | undefined {
     return unusedIdLike(this.byServerId.keys().next().value);
@@ -115,9 +125,11 @@ export class Ledger {
     return this.byServerId.get(id)?.source_id ?? (this.texts.has(id) ? id : undefined);
   }
 
-  /** The same, but once an id's document may have been deleted, only a token shows that the id still means it. */
+  /** The same, but once an id's document may have been deleted, only the text shows what the id means now. */
   ownerOf(item: Pick<Item, "id" | "text" | "title">): string | undefined {
-    return this.byServerId.get(item.id)?.state && !this.hasToken(item) ? undefined : this.sourceIdOf(item.id);
+    const former = this.sourceIdOf(item.id);
+    if (!this.byServerId.get(item.id)?.state) return former;
+    return this.hasToken(item) ? (this.recognise(item.text, former) ?? former) : undefined;
   }
 
   /** Every text that we have for a source id. */
@@ -136,8 +148,8 @@ export class Ledger {
     return this.tokenIn(`${text} ${title}`) !== undefined;
   }
 
-  /** Finds our document by its text, for a server that gives no id: the one that shares most of its fresh tokens. */
-  recognise(text = ""): string | undefined {
+  /** Finds our document by its text: the one that shares most of its fresh tokens. `likely` wins a tie. */
+  recognise(text = "", likely?: string): string | undefined {
     const words = wording(text);
     const tokens = words.split(" ").filter((word) => CANARY.test(word));
     let best: { id?: string; score: number } = { score: 0 };
@@ -148,7 +160,7 @@ export class Ledger {
         const shared = tokens.filter((token) => own.includes(token)).length;
         // A mere part of a text proves nothing without a token: the user's own documents must never pass for ours.
         const score = own === words ? 1000 : shared + (shared && own.includes(words) ? 0.5 : 0);
-        if (score > best.score) best = { id, score };
+        if (score > best.score || (score && score === best.score && id === likely)) best = { id, score };
       }
     }
     return best.id;

@@ -105,7 +105,10 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
     return { presence: "unknown", ids: [], doubt: `it could not be read: ${seen.error}`, shared: true };
   }
 
-  const marked = kept ? seen : seen.filter((item) => ledger.hasToken(item));
+  const freed = ledger.idsOf(place).filter(({ state }) => state);
+  const isSuccessor = (item: Item): boolean =>
+    !!item.own && item.id !== place.source_id && freed.some(({ server_id }) => server_id === serverIdOf(item));
+  const marked = kept ? seen : seen.filter((item) => ledger.hasToken(item) && !isSuccessor(item));
   const isPart = ({ text }: Item): boolean =>
     !!text && ledger.textsOf(place.source_id).some((each) => each.includes(text));
   if (!marked.length) {
@@ -118,12 +121,11 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
 
   // A rewritten text cannot be compared, so there our own id or our own domain has to stand for it.
   const trusted = !capabilities.verbatim && (kept || capabilities.domains);
-  const deleted = ledger.idsOf(place).flatMap(({ state, server_id }) => (state === "deleted" ? server_id : []));
+  // After an interruption, a deleted id may have been given to a write of ours that the journal lacks.
+  const deleted = inspector.interrupted ? [] : ledger.deletedIdsOf(place);
   function doubtAbout(item: Item): string | undefined {
     if (!kept && !serverIdOf(item)) return "the server shows no id for it";
-    // After an interruption, the id may have been given to a write of ours that the journal lacks.
-    if (deleted.includes(serverIdOf(item)) && !inspector.interrupted)
-      return "it still shows, although its delete was acknowledged";
+    if (deleted.includes(serverIdOf(item))) return "it still shows, although its delete was acknowledged";
     const isOurs =
       trusted ||
       addsNothing(ledger, place.source_id, item.text) ||
@@ -147,10 +149,12 @@ export async function proveOwnership(inspector: Inspector, place: Place): Promis
   const last = capabilities.ids === "kept" ? undefined : ledger.writesAt(place).at(-1);
   const settled = (last?.at ?? 0) + target.index_wait_s * 1000;
   const stale = last?.state ? "present" : "absent";
+  // Where a document was deleted and stored again, an index may show either one.
+  const storedAgain = !last?.state && !capabilities.operations.fetch && ledger.idsOf(place).some(({ state }) => state);
   for (let pauseMs = POLL_MS; ; pauseMs *= 2) {
     const asked = Date.now();
     const ownership = await examine(inspector, place);
-    if (asked >= settled || ownership.presence !== stale) return ownership;
+    if (asked >= settled || (ownership.presence !== stale && !storedAgain)) return ownership;
     await sleep(Math.min(pauseMs, settled - asked), undefined, { signal });
   }
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { brainproof } from "../support/cli.js";
 import { canaryIn, reply, setupFor } from "../support/honest-model.js";
 import { answer, forward, serveHttp } from "../support/http.js";
@@ -107,6 +107,34 @@ describe("on a server that reuses ids", () => {
     });
     expect((await runOnce({ cases: [file], target: server.target })).first.outcome).toBe("pass");
     expect(textsOf(server)).toEqual([]);
+  });
+
+  describe.each([[["search", "fetch"]], [["search"]]])("and tells none on a write (%j)", (reads) => {
+    const documents = [
+      { id: "A", content: "First {{canary.a}} of {{canary}}." },
+      { id: "B", content: "Second {{canary.b}} of {{canary}}.", stored: false },
+    ];
+
+    test.each(["A", "B"])("%s, stored on the id that A had, is recognised and removed", async (id) => {
+      const server = await notes({ ids: "none", reads });
+      const script = [{ delete: "A" }, { ingest: id }, { search: "{{canary}}", expect: { returns: id } }];
+      const run = await runOnce({ cases: [caseFile({ documents, script })], target: server.target });
+      expect([run.first.outcome, run.left_documents, textsOf(server)]).toEqual(["pass", [], []]);
+    });
+
+    test("a note on the id that A had stays, while the index still shows the first A", async () => {
+      const userSaves = afterFirst("delete_note", () => server.userSaves("Shopping", "Milk"));
+      let saves = 0;
+      async function around(tool, args, call) {
+        // The second write is sent beside the delete, and lands after it.
+        if (tool === "save_note" && ++saves === 2) await vi.waitUntil(() => textsOf(server).includes("Milk"));
+        return userSaves(tool, args, call);
+      }
+      const server = await notes({ ids: "none", reads, searchLagMs: 500, around }, { index_wait_s: 0.6 });
+      const file = caseFile({ documents, script: [{ parallel: [{ delete: "A" }, { ingest: "A" }] }] });
+      const run = await runOnce({ cases: [file], target: server.target });
+      expect([run.left_documents, textsOf(server)]).toEqual([[], ["Milk"]]);
+    });
   });
 
   test("an agent that deletes one id twice does not hit the note that has it by then", async () => {
