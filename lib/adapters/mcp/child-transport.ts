@@ -79,7 +79,11 @@ export class ChildTransport implements Transport {
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.child?.stdin.write(`${JSON.stringify(message)}\n`);
+    // Parallel calls leave in one write. Otherwise a busy machine may let the server finish each before it gets the next.
+    const input = this.child?.stdin;
+    input?.cork();
+    input?.write(`${JSON.stringify(message)}\n`);
+    process.nextTick(() => input?.uncork());
   }
 
   /** Ends the server as MCP asks: by closing its input, then by SIGTERM, then by SIGKILL. Its callers are told `reason`. */
