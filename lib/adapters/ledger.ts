@@ -51,7 +51,7 @@ export class Ledger {
   private readonly canaries = new Set<string>();
   private readonly otherTokens: string[];
   private readonly wordings = new Map<string, string>();
-  private readonly lastSent = new Map<string, Place>();
+  private readonly sent = new Map<string, Place[]>();
   readonly probeOf: ReturnType<typeof probesOf>;
 
   constructor(
@@ -75,13 +75,21 @@ export class Ledger {
   }
 
   noteSent({ domain, source_id, title }: Place & { title?: unknown }): void {
-    for (const key of keysOf({ domain, source_id, title })) this.lastSent.set(key, { domain, source_id });
+    for (const key of keysOf({ domain, source_id, title })) push(this.sent, key, { domain, source_id });
   }
 
-  /** The documents that a write may replace, because they were the last to be sent with its id or its title. */
+  /** Notes that a document which `replacedBy` gave for a write is no longer there. */
+  noteGone(gone: Place, write: Place & { title?: unknown }): void {
+    for (const key of keysOf(write))
+      this.sent.set(key, this.sent.get(key)?.filter((place) => placeOf(place) !== placeOf(gone)) ?? []);
+  }
+
+  /**
+   * The documents that a write may replace, because they were sent with its id or its title. A server that replaces
+   * keeps the text under the newest one's id, or under that of the oldest one that is still there.
+   */
   replacedBy(write: Place & { title?: unknown }): Place[] {
-    const places = keysOf(write).flatMap((key) => this.lastSent.get(key) ?? []);
-    return [...new Map(places.map((place) => [placeOf(place), place])).values()];
+    return keysOf(write).flatMap((key) => [0, -1].flatMap((end) => this.sent.get(key)?.at(end) ?? []));
   }
 
   /** Every place that may hold one of our documents. The order stays the same as the journal grows. */

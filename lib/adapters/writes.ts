@@ -1,4 +1,4 @@
-import { type Document, type Place, placeIn } from "../contract/document.js";
+import { type Document, type Place, placeIn, placeOf } from "../contract/document.js";
 import { type Arguments, type Call, type Completed, type Event, isAnswered, notOk } from "../contract/history.js";
 import { isWrite, OPERATIONS, type OperationName, takesStoredId } from "../contract/operations/index.js";
 import type { Write } from "./ledger.js";
@@ -84,11 +84,15 @@ export async function prepareWrite(
     return doubt ? leaveAlone(place, doubt) : () => change(writer, operation, args, ids);
   }
   // A write can replace an earlier document of ours, and with it whatever the server has merged into that.
-  for (const earlier of writer.ledger.replacedBy({ ...place, title: args.title })) {
-    const { shared, doubt } = await proveOwnership(writer, earlier);
+  const write = { ...place, title: args.title };
+  for (const proven = new Set<string>(); ; ) {
+    const earlier = writer.ledger.replacedBy(write).find((each) => !proven.has(placeOf(each)));
+    if (!earlier) return () => store(writer, operation, args);
+    const { presence, shared, doubt } = await proveOwnership(writer, earlier);
     if (shared) return leaveAlone(earlier, doubt);
+    if (presence === "absent") writer.ledger.noteGone(earlier, write);
+    proven.add(placeOf(earlier));
   }
-  return () => store(writer, operation, args);
 }
 
 /** Deletes a document if it is shown to be ours. A delete whose reply is lost is tried once more, after a new proof. */

@@ -197,6 +197,33 @@ describe("on a server that merges similar texts", () => {
     expect(textsOf(server)).toEqual([expect.stringContaining(SIMILAR)]);
   });
 
+  test.each(["reused", "kept"])(
+    "nor where it stands in the place of an earlier one with its title (ids %s)",
+    async (ids) => {
+      const server = await notes({
+        ...{ ids, keysOnTitle: true, merges: "append" },
+        around(tool, args, call) {
+          const reply = call();
+          if (tool === "save_note" && args.text.startsWith("Third")) server.userSaves("Mine", `${args.text} Mine.`);
+          return reply;
+        },
+      });
+      const documents = ["First", "Second", "Third", "Fourth"].map((id) => ({
+        id,
+        title: "Minutes {{canary}}",
+        content: `${id} {{canary.${id}}} {{number.${id}}}`,
+        stored: false,
+      }));
+      const script = [
+        { ingest: "First" },
+        { delete: "First" },
+        ...documents.slice(1).map(({ id }) => ({ ingest: id })),
+      ];
+      const { first } = await runOnce({ cases: [caseFile({ documents, script })], target: server.target });
+      expect([first.outcome, textsOf(server)]).toEqual(["error", [expect.stringContaining("Mine.")]]);
+    },
+  );
+
   test("our id is not deleted where the server has made it another name of the user's document", async () => {
     const brain = await testBrain((healthy) => ({
       ingest: async ({ source_id }) => ({ source_id, duplicate_detected: true, duplicate_of: "mine" }),
