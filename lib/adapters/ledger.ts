@@ -145,6 +145,14 @@ export class Ledger {
     return this.texts.get(sourceId) ?? [];
   }
 
+  /** For the first document with a title, the others with it. A server that keys on titles keeps their texts in its place. */
+  namesakesOf(sourceId: string): string[] {
+    const { documents } = this.corpus;
+    const title = documents.find(({ source_id }) => source_id === sourceId)?.title;
+    const [first, ...others] = new Set(documents.flatMap((each) => (each.title === title ? each.source_id : [])));
+    return title && first === sourceId ? others : [];
+  }
+
   /** The first of this repetition's fresh tokens in a text. */
   tokenIn(text: string): string | undefined {
     const lower = text.toLowerCase();

@@ -55,9 +55,14 @@ async function readAll(reads: (() => Promise<Event>)[]): Promise<Seen> {
 const fetchAll = async ({ capabilities, read }: Inspector, place: Place, ids: string[]): Promise<Seen> =>
   capabilities.operations.fetch && readAll(ids.map((id) => () => read("fetch", { ...place }, id)));
 
-/** Searches for each text of a document by its most distinctive word, and by its token if that word is not one. */
-async function searchFor({ capabilities, ledger, read }: Inspector, { domain, source_id }: Place): Promise<Seen> {
-  const words = ledger.textsOf(source_id).flatMap((content) => {
+/** Searches for each text of some documents by its most distinctive word, and by its token if that word is not one. */
+async function searchFor(
+  { capabilities, ledger, read }: Inspector,
+  { domain }: Place,
+  sourceIds: string[],
+): Promise<Seen> {
+  const texts = sourceIds.flatMap((id) => ledger.textsOf(id));
+  const words = texts.flatMap((content) => {
     const probe = ledger.probeOf({ content });
     return [probe?.word ?? [], probe?.fresh ? [] : (ledger.tokenIn(content) ?? [])].flat();
   });
@@ -77,11 +82,15 @@ async function observe(inspector: Inspector, place: Place): Promise<Seen> {
   if (Array.isArray(fetched) ? !idMayBeLost : fetched && !replyOf(fetched)) return fetched;
 
   // Many servers answer a fetch of what they do not have with an error, so a search is tried after a refusal too.
-  const results = await searchFor(inspector, place);
+  const results = await searchFor(inspector, place, [place.source_id]);
   if (!Array.isArray(results)) return results ?? fetched;
-  const found = results.filter((item) =>
-    item.own ? item.id === place.source_id : known.includes(item.id) || (idMayBeLost && ledger.hasToken(item)),
-  );
+  const isIt = (item: Item): boolean =>
+    item.own ? item.id === place.source_id : known.includes(item.id) || (idMayBeLost && ledger.hasToken(item));
+  const found = results.filter(isIt);
+  if (!fetched && !found.length) {
+    const replaced = (await searchFor(inspector, place, ledger.namesakesOf(place.source_id))) ?? [];
+    return Array.isArray(replaced) ? replaced.filter(isIt) : replaced;
+  }
   if (kept || !fetched) return found;
   // An index can be out of date, so where there is a fetch, it has the last word.
   const more = await fetchAll(

@@ -224,6 +224,32 @@ describe("on a server that merges similar texts", () => {
     },
   );
 
+  test.each([
+    ["reused", "Second"],
+    ["reused", "Third"],
+    ["kept", "Second"],
+    ["kept", "Third"],
+  ])("nor is it lost where only a search can show that (ids %s, the %s text)", async (ids, echoed) => {
+    const server = await notes({
+      ...{ ids, keysOnTitle: true, merges: "append", reads: ["search"] },
+      around(tool, args, call) {
+        const reply = call();
+        if (tool === "save_note" && args.text.startsWith(echoed)) server.userSaves("Mine", `${args.text} Mine.`);
+        return reply;
+      },
+    });
+    const documents = ["First", "Second", "Third"].map((id) => ({
+      id,
+      title: "Minutes {{canary}}",
+      content: `${id} {{canary.${id}}} {{number.${id}}}`,
+      stored: false,
+    }));
+    const script = documents.map(({ id }) => ({ ingest: id }));
+    const { left_documents } = await runOnce({ cases: [caseFile({ documents, script })], target: server.target });
+    expect(textsOf(server)).toEqual([expect.stringContaining("Mine.")]);
+    expect(left_documents).toMatchObject([{ reason: "it holds text that we did not write" }]);
+  });
+
   test("our id is not deleted where the server has made it another name of the user's document", async () => {
     const brain = await testBrain((healthy) => ({
       ingest: async ({ source_id }) => ({ source_id, duplicate_detected: true, duplicate_of: "mine" }),
