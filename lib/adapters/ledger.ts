@@ -52,6 +52,9 @@ export class Ledger {
   private readonly otherTokens: string[];
   private readonly wordings = new Map<string, string>();
   private readonly sent = new Map<string, Place[]>();
+  private readonly releases = new Map<string, { write: Write; unnamed: number }>();
+  /** How many acknowledged writes were told no id. */
+  private unnamed = 0;
   readonly probeOf: ReturnType<typeof probesOf>;
 
   constructor(
@@ -113,14 +116,13 @@ export class Ledger {
     });
   }
 
-  /** The ids of a document whose delete was acknowledged, unless a later write that got no id may have taken them. */
-  deletedIdsOf(place: Place): string[] {
-    const writes = this.writesAt(place);
-    const unnamed = writes.findLastIndex(({ server_id, content }) => !server_id && content === undefined);
-    const since = new Set(writes.slice(unnamed + 1).map(({ server_id }) => server_id));
-    return this.idsOf(place).flatMap(({ state, server_id }) =>
-      state === "deleted" && since.has(server_id) ? server_id : [],
-    );
+  /**
+   * The delete that freed one of the server's ids, for whichever document. `retaken` says whether a later write of
+   * ours, which was told no id, may have it now.
+   */
+  releaseOf(domain: string, serverId: string): (Write & { retaken: boolean }) | undefined {
+    const release = this.releases.get(placeOf({ domain, source_id: serverId }));
+    return release && { ...release.write, retaken: release.unnamed < this.unnamed };
   }
 
   /** What to ask for in place of a document to which the server gave no id. It is for reads alone. */
@@ -184,7 +186,12 @@ export class Ledger {
 
   private learn(write: Write): void {
     push(this.byPlace, placeOf(write), write);
-    if (write.server_id) this.byServerId.set(write.server_id, write);
+    if (write.server_id) {
+      this.byServerId.set(write.server_id, write);
+      const key = placeOf({ domain: write.domain, source_id: write.server_id });
+      if (write.state) this.releases.set(key, { write, unnamed: this.unnamed });
+      else this.releases.delete(key);
+    } else if (write.content === undefined) this.unnamed++;
     if (write.content !== undefined || !this.texts.has(write.source_id))
       this.learnText(write.source_id, write.content ?? "");
   }

@@ -32,6 +32,8 @@ export interface Ownership {
   doubt?: string;
   /** Whether the doubt is that someone else's text may be in it. */
   shared?: boolean;
+  /** When we last freed an id that the read shows, in milliseconds since 1970. */
+  freedAt?: number;
 }
 
 /** What a read showed; the read itself if it failed; nothing if the target does not have it. */
@@ -114,9 +116,8 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
     return { presence: "unknown", ids: [], doubt: `it could not be read: ${seen.error}`, shared: true };
   }
 
-  const freed = ledger.idsOf(place).filter(({ state }) => state);
-  const isSuccessor = (item: Item): boolean =>
-    !!item.own && item.id !== place.source_id && freed.some(({ server_id }) => server_id === serverIdOf(item));
+  const releaseOf = (item: Item): ReturnType<Ledger["releaseOf"]> => ledger.releaseOf(place.domain, serverIdOf(item));
+  const isSuccessor = (item: Item): boolean => !!item.own && item.id !== place.source_id && !!releaseOf(item);
   const marked = kept ? seen : seen.filter((item) => ledger.hasToken(item) && !isSuccessor(item));
   const isPart = ({ text }: Item): boolean =>
     !!text && ledger.textsOf(place.source_id).some((each) => each.includes(text));
@@ -130,11 +131,12 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
 
   // A rewritten text cannot be compared, so there our own id or our own domain has to stand for it.
   const trusted = !capabilities.verbatim && (kept || capabilities.domains);
-  // After an interruption, a deleted id may have been given to a write of ours that the journal lacks.
-  const deleted = inspector.interrupted ? [] : ledger.deletedIdsOf(place);
   function doubtAbout(item: Item): string | undefined {
     if (!kept && !serverIdOf(item)) return "the server shows no id for it";
-    if (deleted.includes(serverIdOf(item))) return "it still shows, although its delete was acknowledged";
+    const release = releaseOf(item);
+    // After an interruption, the id may have been given to a write of ours that the journal lacks.
+    if (release?.state === "deleted" && !release.retaken && !inspector.interrupted)
+      return "it still shows, although its delete was acknowledged";
     const isOurs =
       trusted ||
       addsNothing(ledger, place.source_id, item.text) ||
@@ -145,7 +147,8 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
   const idOf = (item: Item): string => (kept ? place.source_id : serverIdOf(item));
   const ids = [...new Set(marked.map(idOf))].filter((id) => !doubtful.some((item) => idOf(item) === id));
   const doubts = doubtful.map(doubtAbout);
-  return { presence: "present", ids, doubt: doubts[0], shared: doubts.includes(FOREIGN_TEXT) };
+  const freedAt = Math.max(...marked.map((item) => releaseOf(item)?.at ?? 0));
+  return { presence: "present", ids, doubt: doubts[0], shared: doubts.includes(FOREIGN_TEXT), freedAt };
 }
 
 /**
@@ -156,14 +159,14 @@ export async function proveOwnership(inspector: Inspector, place: Place): Promis
   const { target, capabilities, ledger, signal } = inspector;
   // Until the last write has had its time to show, a read may tell of the state before it.
   const last = capabilities.ids === "kept" ? undefined : ledger.writesAt(place).at(-1);
-  const settled = (last?.at ?? 0) + target.index_wait_s * 1000;
   const stale = last?.state ? "present" : "absent";
-  // Where a document was deleted and stored again, an index may show either one.
-  const storedAgain = !last?.state && !capabilities.operations.fetch && ledger.idsOf(place).some(({ state }) => state);
   for (let pauseMs = POLL_MS; ; pauseMs *= 2) {
     const asked = Date.now();
     const ownership = await examine(inspector, place);
-    if (asked >= settled || (ownership.presence !== stale && !storedAgain)) return ownership;
+    // An index may also show our text under an id that we freed, and that someone else has by now.
+    const since = [ownership.presence === stale && last?.at, !capabilities.operations.fetch && ownership.freedAt];
+    const settled = Math.max(...since.map((at) => at || 0)) + target.index_wait_s * 1000;
+    if (asked >= settled) return ownership;
     await sleep(Math.min(pauseMs, settled - asked), undefined, { signal });
   }
 }

@@ -74,6 +74,16 @@ describe("on a server that reuses ids", () => {
     expect(left_documents).toMatchObject([{ reason: "it still shows, although its delete was acknowledged" }]);
   });
 
+  test.each([0.6, 0])(
+    "nor for a second document of ours that shared the id (index_wait_s: %d)",
+    async (index_wait_s) => {
+      const around = afterFirst("delete_note", () => server.userSaves("Shopping", "Milk"));
+      const server = await notes({ reads: ["search"], searchLagMs: 500, keysOnTitle: true, around }, { index_wait_s });
+      await runOnce({ cases: ["STO-002"], target: server.target });
+      expect(textsOf(server)).toEqual(["Milk"]);
+    },
+  );
+
   test("a delete whose reply is lost is not sent again", async () => {
     const server = await notes({ around: afterFirst("delete_note", () => server.userSaves("Shopping", "Milk")) });
     const { url } = await serveHttp(async (request, response, body) => {
