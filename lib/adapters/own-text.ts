@@ -6,13 +6,19 @@ export function addsNothing(ledger: Ledger, sourceId: string, text = ""): boolea
   const own = ledger.textsOf(sourceId);
   const { documents } = ledger.corpus;
   if (own.some((each) => each.includes(text)) || documents.some(({ content }) => content.includes(text))) return true;
-  // A server may also join a document's id and title, or another document of ours, to its text.
-  const joined = documents.flatMap((each) => (each.source_id === sourceId ? [sourceId, each.title] : each.content));
-  const written = wordsOf([...own, ...joined.filter((part) => text.includes(part))].join(" "));
-  const [words, letters, vocabulary] = [wordsOf(text), written.join(""), new Set(written)];
-  return (
-    words.join("").length <= letters.length && words.every((word) => vocabulary.has(word) || letters.includes(word))
-  );
+  // A server may also join a document's id and title, or whole texts of ours, to each other.
+  const shown = (parts: string[]): string[] => [...new Set(parts)].filter((part) => text.includes(part));
+  const names = shown(documents.flatMap((each) => (each.source_id === sourceId ? [sourceId, each.title] : [])));
+  const whole = shown([...own, ...documents.map(({ content }) => content)]);
+  const words = wordsOf(text);
+  // A text that is not there in full must not leave room for a user's words beside one that is.
+  return [whole, ...own.map((each) => [each])].some((parts) => {
+    const written = wordsOf([...parts, ...names].join(" "));
+    const [letters, vocabulary] = [written.join(""), new Set(written)];
+    return (
+      words.join("").length <= letters.length && words.every((word) => vocabulary.has(word) || letters.includes(word))
+    );
+  });
 }
 
 /** Whether a stored text is one of ours with a few words replaced and none added, as a faulty server leaves it. */
