@@ -15,7 +15,7 @@ const documents = Object.entries({ A, B }).map(([label, content]) => ({
   stored: true,
 }));
 const journal = { entries: [{ domain: "brain-test", source_id: "id-A", content: EDITED }] };
-const ledger = new Ledger({ documents, script: [], tokens: {} }, journal);
+const ledger = new Ledger({ documents, script: [], questions: [], tokens: {} }, journal);
 
 test.each([
   ["cut", A.slice(8, 50), true],

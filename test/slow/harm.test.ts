@@ -111,7 +111,10 @@ async function runBesideUser({ refusals, kills, seed, ...options }) {
     for (let n = 0; n < 10; n++) userSaves();
   }
   state.refusals = 0;
-  const run = JSON.parse((await brainproof(["resume", "latest", "--json"], { cwd })).stdout);
+  const resume = async () => JSON.parse((await brainproof(["resume", "latest", "--json"], { cwd })).stdout);
+  let run = await resume();
+  // A write that never showed is listed until the resume after the one that made it.
+  if (run.left_documents.some(({ reason }) => reason.includes("may still arrive"))) run = await resume();
   return { run, mine, held: server.held };
 }
 
