@@ -52,7 +52,8 @@ export class Ledger {
   private readonly otherTokens: string[];
   private readonly wordings = new Map<string, string>();
   private readonly sent = new Map<string, Place[]>();
-  private readonly releases = new Map<string, { write: Write; unnamed: number }>();
+  /** The latest entry for each id in each domain, since a domain may number its documents by itself. */
+  private readonly byDomainId = new Map<string, { write: Write; unnamed: number }>();
   /** How many acknowledged writes were told no id. */
   private unnamed = 0;
   readonly probeOf: ReturnType<typeof probesOf>;
@@ -109,11 +110,9 @@ export class Ledger {
   /** For each id that the server gave a document and has not since given to another of ours, the latest entry. */
   idsOf(place: Place): (Write & { server_id: string })[] {
     const latest = new Map(this.writesAt(place).map((write) => [write.server_id, write]));
-    return [...latest].flatMap(([server_id, write]) => {
-      const holder = server_id && this.byServerId.get(server_id);
-      // Each domain may number its documents by itself.
-      return holder && (holder === write || holder.domain !== place.domain) ? { ...write, server_id } : [];
-    });
+    return [...latest].flatMap(([server_id, write]) =>
+      server_id && this.latest(server_id, place.domain) === write ? { ...write, server_id } : [],
+    );
   }
 
   /**
@@ -121,8 +120,8 @@ export class Ledger {
    * ours, which was told no id, may have it now.
    */
   releaseOf(domain: string, serverId: string): (Write & { retaken: boolean }) | undefined {
-    const release = this.releases.get(placeOf({ domain, source_id: serverId }));
-    return release && { ...release.write, retaken: release.unnamed < this.unnamed };
+    const release = this.byDomainId.get(placeOf({ domain, source_id: serverId }));
+    return release?.write.state && { ...release.write, retaken: release.unnamed < this.unnamed };
   }
 
   /** What to ask for in place of a document to which the server gave no id. It is for reads alone. */
@@ -130,16 +129,21 @@ export class Ledger {
     return unusedIdLike(this.byServerId.keys().next().value);
   }
 
-  /** Our source id for one of the server's ids, if that id was ever given to a document of ours. */
-  sourceIdOf(id: string): string | undefined {
-    return this.byServerId.get(id)?.source_id ?? (this.texts.has(id) ? id : undefined);
+  /** Our source id for one of the server's ids, if that id was ever given to a document of ours. `domain` is tried first. */
+  sourceIdOf(id: string, domain?: string): string | undefined {
+    return (this.latest(id, domain) ?? this.latest(id))?.source_id ?? (this.texts.has(id) ? id : undefined);
   }
 
-  /** The same, but once an id's document may have been deleted, only the text shows what the id means now. */
-  ownerOf(item: Pick<Item, "id" | "text" | "title">): string | undefined {
-    const former = this.sourceIdOf(item.id);
-    if (!this.byServerId.get(item.id)?.state) return former;
+  /** The same for a result. Once an id's document may have been deleted, only the text shows what the id means now. */
+  ownerOf(item: Pick<Item, "id" | "text" | "title">, domain?: string): string | undefined {
+    const former = this.sourceIdOf(item.id, domain);
+    if (!(this.latest(item.id, domain) ?? this.latest(item.id))?.state) return former;
     return this.hasToken(item) ? (this.recognise(item.text, former) ?? former) : undefined;
+  }
+
+  /** The document of ours that has one of the server's ids now, in one domain or in any. */
+  holderOf(id: string, domain?: string): string | undefined {
+    return this.latest(id, domain) || !this.latest(id) ? this.ownerOf({ id }, domain) : undefined;
   }
 
   /** Every text that we have for a source id. */
@@ -184,14 +188,18 @@ export class Ledger {
     return best.id;
   }
 
+  private latest(id: string, domain?: string): Write | undefined {
+    return domain === undefined
+      ? this.byServerId.get(id)
+      : this.byDomainId.get(placeOf({ domain, source_id: id }))?.write;
+  }
+
   private learn(write: Write): void {
     push(this.byPlace, placeOf(write), write);
     if (write.server_id) {
       this.byServerId.set(write.server_id, write);
-      const key = placeOf({ domain: write.domain, source_id: write.server_id });
-      if (write.state) this.releases.set(key, { write, unnamed: this.unnamed });
-      else this.releases.delete(key);
-    } else if (write.content === undefined) this.unnamed++;
+      this.byDomainId.set(placeOf({ ...write, source_id: write.server_id }), { write, unnamed: this.unnamed });
+    } else if (write.content === undefined && !write.state) this.unnamed++;
     if (write.content !== undefined || !this.texts.has(write.source_id))
       this.learnText(write.source_id, write.content ?? "");
   }

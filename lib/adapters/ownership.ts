@@ -8,6 +8,7 @@ import type { Ledger } from "./ledger.js";
 import { addsNothing, isAlteredCopy } from "./own-text.js";
 import { CROWDED } from "./probe.js";
 import type { Target } from "./profile.js";
+import type { Turns } from "./turns.js";
 
 // The rule behind every delete and update: a document is changed only if a read, made just before, shows it to be ours.
 
@@ -16,6 +17,7 @@ export interface Inspector {
   target: Target;
   capabilities: Capabilities;
   ledger: Ledger;
+  turns: Turns;
   /** Whether a write may have landed without its id reaching the journal. */
   interrupted: boolean;
   /** Reads with no interpretation of the reply. `id` is the server's. */
@@ -23,7 +25,7 @@ export interface Inspector {
   signal?: AbortSignal;
 }
 
-export interface Ownership {
+interface Ownership {
   /** `unknown`: the target has no read that could tell. */
   presence: "present" | "absent" | "unknown";
   /** The server's ids that may be changed now. */
@@ -35,6 +37,9 @@ export interface Ownership {
   /** When we last freed an id that the read shows, in milliseconds since 1970. */
   freedAt?: number;
 }
+
+/** `deletes` is the count of `Turns` when the reads began. */
+export type Proof = Ownership & { deletes: number };
 
 /** What a read showed; the read itself if it failed; nothing if the target does not have it. */
 type Seen = Item[] | Event | undefined;
@@ -74,33 +79,47 @@ async function searchFor(
   return capabilities.operations.search && searches.length ? readAll(searches) : undefined;
 }
 
+/** A refused write may have been stored all the same, and an update or a delete may have given a document another id. */
+function mayBeElsewhere(ledger: Ledger, place: Place, fetched: Seen): boolean {
+  const ids = ledger.idsOf(place);
+  if (!ids.length) return ledger.writesAt(place).at(-1)?.state !== "merged";
+  const isItsText = ({ text }: Item): boolean =>
+    !!text && ledger.textsOf(place.source_id).some((own) => own.includes(text));
+  return Array.isArray(fetched) && ids.some(({ state }) => !state) && !fetched.some(isItsText);
+}
+
 /** What the server holds under a document's ids, or else with its text. */
 async function observe(inspector: Inspector, place: Place): Promise<Seen> {
   const { capabilities, ledger } = inspector;
   const kept = capabilities.ids === "kept";
   const known = kept ? [place.source_id] : ledger.idsOf(place).map(({ server_id }) => server_id);
-  const idMayBeLost = !kept && (inspector.interrupted || capabilities.ids === "none");
   const fetched = await fetchAll(inspector, place, known);
+  const idMayBeLost =
+    !kept && (inspector.interrupted || capabilities.ids === "none" || mayBeElsewhere(ledger, place, fetched));
   if (Array.isArray(fetched) ? !idMayBeLost : fetched && !replyOf(fetched)) return fetched;
 
   // Many servers answer a fetch of what they do not have with an error, so a search is tried after a refusal too.
   const results = await searchFor(inspector, place, [place.source_id]);
   if (!Array.isArray(results)) return results ?? fetched;
+  const hasMoved = ({ id, text = "" }: Item): boolean =>
+    idMayBeLost && ledger.textsOf(place.source_id).includes(text) && !ledger.textsOf(id).includes(text);
   const isIt = (item: Item): boolean =>
-    item.own ? item.id === place.source_id : known.includes(item.id) || (idMayBeLost && ledger.hasToken(item));
+    item.own
+      ? item.id === place.source_id || hasMoved(item)
+      : known.includes(item.id) || (idMayBeLost && ledger.hasToken(item));
   const found = results.filter(isIt);
   if (!fetched && !found.length) {
     const replaced = (await searchFor(inspector, place, ledger.namesakesOf(place.source_id))) ?? [];
     return Array.isArray(replaced) ? replaced.filter(isIt) : replaced;
   }
-  if (kept || !fetched) return found;
-  // An index can be out of date, so where there is a fetch, it has the last word.
+  if (!fetched) return found;
+  // An index can be out of date or show a part of the text, so where there is a fetch, it has the last word.
+  if (!Array.isArray(fetched)) return found.length ? fetched : [];
   const more = await fetchAll(
     inspector,
     place,
     [...new Set(found.map(serverIdOf))].filter((id) => !known.includes(id)),
   );
-  if (!Array.isArray(fetched)) return found.length ? fetched : [];
   return Array.isArray(more) ? [...fetched, ...more] : more;
 }
 
@@ -155,18 +174,18 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
  * Finds out which of the server's ids are a document's at this moment. An id that the server gave earlier proves
  * nothing: it may have been given to someone else's document since.
  */
-export async function proveOwnership(inspector: Inspector, place: Place): Promise<Ownership> {
-  const { target, capabilities, ledger, signal } = inspector;
+export async function proveOwnership(inspector: Inspector, place: Place): Promise<Proof> {
+  const { target, capabilities, ledger, turns, signal } = inspector;
   // Until the last write has had its time to show, a read may tell of the state before it.
   const last = capabilities.ids === "kept" ? undefined : ledger.writesAt(place).at(-1);
   const stale = last?.state ? "present" : "absent";
   for (let pauseMs = POLL_MS; ; pauseMs *= 2) {
-    const asked = Date.now();
+    const [asked, { deletes }] = [Date.now(), turns];
     const ownership = await examine(inspector, place);
     // An index may also show our text under an id that we freed, and that someone else has by now.
     const since = [ownership.presence === stale && last?.at, !capabilities.operations.fetch && ownership.freedAt];
     const settled = Math.max(...since.map((at) => at || 0)) + target.index_wait_s * 1000;
-    if (asked >= settled) return ownership;
+    if (asked >= settled) return { ...ownership, deletes };
     await sleep(Math.min(pauseMs, settled - asked), undefined, { signal });
   }
 }

@@ -8,6 +8,7 @@ import { fillFrom } from "../input/template.js";
 import type { Ledger } from "./ledger.js";
 import { misreading } from "./misreading.js";
 import type { Target } from "./profile.js";
+import { turnsAt } from "./turns.js";
 import { needsProof, prepareWrite, type Removal, removeDocument, type Writer } from "./writes.js";
 
 export interface SessionOptions {
@@ -50,7 +51,17 @@ export class Session {
     const send = this.send.bind(this);
     const record: Writer["record"] = (operation, args, act) => this.record(operation, args, HARNESS, act);
     const read: Writer["read"] = (operation, args, id) => record(operation, args, () => send(operation, args, id));
-    this.writer = { target, capabilities, ledger, interrupted, signal, send, record, read };
+    this.writer = {
+      target,
+      capabilities,
+      ledger,
+      turns: turnsAt(options.adapter),
+      interrupted,
+      signal,
+      send,
+      record,
+      read,
+    };
   }
 
   /** What the server calls one of the case's domains. */
@@ -131,7 +142,8 @@ export class Session {
     const { adapter, signal } = this.options;
     const domain = this.namespace(`${args.domain}`);
     const completed = await adapter.invoke(operation, { ...args, id, domain }, signal);
-    return this.identify(completed, takesDocument(operation) ? (id ?? `${args.source_id}`) : undefined);
+    const asked = takesDocument(operation) ? (id ?? `${args.source_id}`) : undefined;
+    return this.identify(completed, asked, this.capabilities.domains ? `${args.domain}` : undefined);
   }
 
   private async read(operation: OperationName, args: Arguments): Promise<Completed> {
@@ -149,12 +161,13 @@ export class Session {
   }
 
   /** Marks the results that are this repetition's documents, and gives them our ids. */
-  private identify(completed: Completed, askedId: string | undefined): Completed {
+  private identify(completed: Completed, askedId: string | undefined, domain?: string): Completed {
     const { ledger, capabilities } = this;
     completed.result.items = completed.result.items.map((shown) => {
       const item = { ...shown, id: shown.id || askedId || "" };
       const id =
-        ledger.ownerOf(item) ?? (capabilities.ids === "none" || !item.id ? ledger.recognise(item.text) : undefined);
+        ledger.ownerOf(item, domain) ??
+        (capabilities.ids === "none" || !item.id ? ledger.recognise(item.text) : undefined);
       return id === undefined ? item : { ...item, id, own: true, ...(item.id !== id && { server_id: item.id }) };
     });
     return completed;

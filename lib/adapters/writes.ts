@@ -3,7 +3,7 @@ import { type Arguments, type Call, type Completed, type Event, isAnswered, notO
 import { isWrite, OPERATIONS, type OperationName, takesStoredId } from "../contract/operations/index.js";
 import type { Write } from "./ledger.js";
 import { canFetch } from "./mappings.js";
-import { type Inspector, proveOwnership } from "./ownership.js";
+import { type Inspector, type Proof, proveOwnership } from "./ownership.js";
 
 // Every write of a session passes through here: it is journaled, and a delete or an update needs proof of ownership.
 
@@ -31,13 +31,13 @@ async function store(
   if (outcome !== "ok") return completed;
 
   // A server that answers with the id of another of our documents has recognised a duplicate.
-  const original = result.id && ledger.ownerOf({ id: result.id });
+  const original = result.id && ledger.holderOf(result.id, capabilities.domains ? place.domain : undefined);
   if (original && original !== place.source_id) Object.assign(result, { duplicate: true, duplicate_of: original });
-  result.duplicate_of &&= ledger.sourceIdOf(result.duplicate_of) ?? result.duplicate_of;
+  result.duplicate_of &&= ledger.sourceIdOf(result.duplicate_of, place.domain) ?? result.duplicate_of;
 
   const kept = capabilities.ids === "kept";
   if (!kept && !result.duplicate) await ledger.record({ ...place, server_id: result.id });
-  if (kept && result.duplicate) {
+  if (result.duplicate && (kept || (capabilities.ids === "assigned" && !ledger.idsOf(place).length))) {
     const isCopy = ({ source_id, content }: Document): boolean =>
       source_id !== place.source_id && content === args.content;
     const ofOurs = result.duplicate_of ? ledger.sourceIdOf(result.duplicate_of) : ledger.corpus.documents.some(isCopy);
@@ -46,19 +46,38 @@ async function store(
   return completed;
 }
 
+const leftAlone = ({ source_id }: Place, doubt = "its id has changed"): Completed =>
+  notOk("unavailable", `${source_id} was left alone, because ${doubt}`);
+
+/** Sends a delete or an update for one id. The journal says if it may have freed that id. */
+async function changeId(writer: Writer, operation: OperationName, args: Arguments, id: string): Promise<Completed> {
+  if (OPERATIONS[operation].effect !== "removes" || writer.capabilities.ids === "kept")
+    return writer.send(operation, args, id);
+  const note = (state: Write["state"]): Promise<void> =>
+    writer.ledger.record({ ...placeIn(args), server_id: id, state });
+  await note("deleting");
+  const completed = await writer.send(operation, args, id);
+  const { outcome, result } = completed;
+  await note(outcome === "unknown" ? "deleting" : outcome === "ok" && result.deleted !== false ? "deleted" : undefined);
+  return completed;
+}
+
 /** Sends a delete or an update for each id that is shown to be the document's. With none, nothing is sent. */
-async function change(writer: Writer, operation: OperationName, args: Arguments, ids: string[]): Promise<Completed> {
-  const freesIds = OPERATIONS[operation].effect === "removes" && writer.capabilities.ids !== "kept";
-  const note = async (server_id: string, state?: Write["state"]): Promise<unknown> =>
-    freesIds && writer.ledger.record({ ...placeIn(args), server_id, state });
+async function change(writer: Writer, operation: OperationName, args: Arguments, proof: Proof): Promise<Completed> {
+  const { turns } = writer;
+  // A number may be a position in a list, which every delete shifts. So no other comes between its proof and its use.
+  async function changeNumber(id: string): Promise<Completed> {
+    const { ids, doubt } = proof.deletes === turns.deletes ? proof : await proveOwnership(writer, placeIn(args));
+    if (!ids.includes(id)) return leftAlone(placeIn(args), doubt);
+    return changeId(writer, operation, args, id).finally(() => {
+      if (OPERATIONS[operation].effect === "removes") turns.deletes++;
+    });
+  }
   const calls: Call[] = [];
   let last: Completed = { outcome: "ok", result: { items: [], ...OPERATIONS[operation].read([]) }, calls };
-  for (const id of ids) {
-    await note(id, "deleting");
-    last = await writer.send(operation, args, id);
+  for (const id of proof.ids) {
+    last = await (/^\d+$/.test(id) ? turns.take(() => changeNumber(id)) : changeId(writer, operation, args, id));
     calls.push(...last.calls);
-    if (last.outcome === "unknown") await note(id, "deleting");
-    else await note(id, last.outcome === "ok" && last.result.deleted !== false ? "deleted" : undefined);
     if (last.outcome !== "ok") break;
   }
   return { ...last, calls };
@@ -74,14 +93,10 @@ export async function prepareWrite(
   const content = args.content === undefined ? undefined : `${args.content}`;
   const foreseen = content === undefined || writer.ledger.writesAt(place).some((write) => write.content === content);
   if (!foreseen) await writer.ledger.record({ ...place, content });
-  const leaveAlone =
-    ({ source_id }: Place, doubt?: string) =>
-    async (): Promise<Completed> =>
-      notOk("unavailable", `${source_id} was left alone, because ${doubt}`);
 
   if (needsProof(operation)) {
-    const { ids, doubt } = await proveOwnership(writer, place);
-    return doubt ? leaveAlone(place, doubt) : () => change(writer, operation, args, ids);
+    const proof = await proveOwnership(writer, place);
+    return async () => (proof.doubt ? leftAlone(place, proof.doubt) : change(writer, operation, args, proof));
   }
   // A write can replace an earlier document of ours, and with it whatever the server has merged into that.
   const write = { ...place, title: args.title };
@@ -89,7 +104,7 @@ export async function prepareWrite(
     const earlier = writer.ledger.replacedBy(write).find((each) => !proven.has(placeOf(each)));
     if (!earlier) return () => store(writer, operation, args);
     const { presence, shared, doubt } = await proveOwnership(writer, earlier);
-    if (shared) return leaveAlone(earlier, doubt);
+    if (shared) return async () => leftAlone(earlier, doubt);
     if (presence === "absent") writer.ledger.noteGone(earlier, write);
     proven.add(placeOf(earlier));
   }
@@ -99,9 +114,12 @@ export async function prepareWrite(
 export async function removeDocument(writer: Writer, { domain, source_id }: Place, tries = 2): Promise<Removal> {
   const { capabilities, ledger } = writer;
   const place = { domain, source_id };
-  const { presence, ids, doubt } = await proveOwnership(writer, place);
+  const proof = await proveOwnership(writer, place);
+  const { presence, ids, doubt } = proof;
   const deletes = ids.length > 0 && capabilities.operations.delete;
-  const event = deletes ? await writer.record("delete", place, () => change(writer, "delete", place, ids)) : undefined;
+  const event = deletes
+    ? await writer.record("delete", place, () => change(writer, "delete", place, proof))
+    : undefined;
   if (event?.outcome === "unknown" && !event.reason && tries > 1) return removeDocument(writer, place, tries - 1);
   if (doubt || (event && !isAnswered(event))) return { status: "left", reason: `${doubt ?? event?.error}` };
   if (event?.result.deleted) return { status: "deleted" };

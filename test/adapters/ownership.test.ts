@@ -158,6 +158,17 @@ describe("on a server that reuses ids", () => {
     expect(textsOf(server)).toEqual(["Milk"]);
   });
 
+  test("a write that is stored and then refused is found by its token, and removed", async () => {
+    function around(tool, _, call) {
+      const reply = call();
+      if (tool === "save_note") throw new Error("the embedding service is down");
+      return reply;
+    }
+    const server = await notes({ around });
+    const { left_behind } = await runOnce({ cases: [smallCase()], target: server.target });
+    expect([left_behind, textsOf(server)]).toEqual([0, []]);
+  });
+
   test("with no read to show whose a document is, it is left and reported", async () => {
     const server = await notes({ reads: [] });
     const run = await runOnce({ cases: [smallCase({ script: [{ ingest: "A" }] })], target: server.target });
@@ -190,6 +201,27 @@ describe("on a server that merges similar texts", () => {
     });
     const { left_documents } = await runOnce({ cases: [smallCase()], target: server.target });
     expect(left_documents).toMatchObject([{ reason: "it holds text that we did not write" }]);
+    expect(textsOf(server)).toEqual([expect.stringContaining(SIMILAR)]);
+  });
+
+  test.each(["reused", "kept"])("a snippet is no proof while the fetch is refused (ids %s)", async (ids) => {
+    const userSaves = afterFirst("save_note", () => server.userSaves("Mine", SIMILAR));
+    function around(tool, args, call) {
+      if (tool === "get_note") throw new Error("database is locked");
+      return userSaves(tool, args, call);
+    }
+    const server = await notes({ ids, merges: "append", snippet: 20, around });
+    expect((await runOnce({ cases: [smallCase()], target: server.target })).left_behind).toBe(1);
+    expect(textsOf(server)).toEqual([expect.stringContaining(SIMILAR)]);
+  });
+
+  test("nor is a snippet of the note that the server called our write a duplicate of", async () => {
+    const around = (tool, _, call) => ({ ...call(), ...(tool === "save_note" && { duplicate: true }) });
+    const server = notesServer({ merges: "append", reads: ["search"], snippet: 20, around });
+    server.ops.ingest.fields.duplicate = "duplicate";
+    server.userSaves("Mine", SIMILAR);
+    const { url } = await serveTools(server.tools);
+    await runOnce({ cases: [smallCase()], target: yamlFile({ connect: { url }, ops: server.ops, index_wait_s: 0 }) });
     expect(textsOf(server)).toEqual([expect.stringContaining(SIMILAR)]);
   });
 

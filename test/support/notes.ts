@@ -15,6 +15,7 @@ const TEXT = { type: "string" };
  * - `keysOnTitle`: a note replaces any other that has its title.
  * - `merges`: "append" adds a text to a similar note. "ignore" only answers with that note's id.
  * - `reads`: the read tools that it has.
+ * - `snippet`: how many characters of a text its search shows, from the match on.
  * - `searchLagMs`: how long its search still shows a deleted note.
  * - `around(name, args, call)` wraps every tool call, and can refuse it by throwing.
  */
@@ -24,6 +25,7 @@ export function notesServer({
   merges = undefined,
   reads = ["search", "fetch"],
   searchLagMs = 0,
+  snippet = undefined,
   around = (_name, _args, call) => call(),
   notes = [],
 } = {}) {
@@ -54,7 +56,8 @@ export function notesServer({
   function search({ query }) {
     const indexed = [...held.values(), ...deleted.filter(({ until }) => until > Date.now())];
     const found = indexed.filter(({ text }) => text.toLowerCase().includes(query.toLowerCase()));
-    return { notes: found.map(({ id, title, text }) => ({ id, title, text })) };
+    const shown = (text) => (snippet ? text.slice(text.indexOf(query)).slice(0, snippet) : text);
+    return { notes: found.map(({ id, title, text }) => ({ id, title, text: shown(text) })) };
   }
 
   const fields = { id: "id", title: "title", text: "text" };
