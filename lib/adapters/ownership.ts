@@ -1,29 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Capabilities } from "../contract/adapter.js";
-import { CANARY, type Place } from "../contract/document.js";
-import { type Arguments, type Event, replyOf } from "../contract/history.js";
+import type { Place } from "../contract/document.js";
 import type { Item } from "../contract/operation.js";
-import type { OperationName } from "../contract/operations/index.js";
 import type { Ledger } from "./ledger.js";
+import { type Inspector, observe, serverIdOf } from "./observe.js";
 import { addsNothing, isAlteredCopy } from "./own-text.js";
-import { CROWDED } from "./probe.js";
-import type { Target } from "./profile.js";
-import type { Turns } from "./turns.js";
 
 // The rule behind every delete and update: a document is changed only if a read, made just before, shows it to be ours.
-
-/** What a proof works with. */
-export interface Inspector {
-  target: Target;
-  capabilities: Capabilities;
-  ledger: Ledger;
-  turns: Turns;
-  /** Whether a write may have landed without its id reaching the journal. */
-  interrupted: boolean;
-  /** Reads with no interpretation of the reply. `id` is the server's. */
-  read(operation: OperationName, args: Arguments, id?: string): Promise<Event>;
-  signal?: AbortSignal;
-}
 
 interface Ownership {
   /** `unknown`: the target has no read that could tell. */
@@ -41,87 +23,8 @@ interface Ownership {
 /** `deletes` is the count of `Turns` when the reads began. */
 export type Proof = Ownership & { deletes: number };
 
-/** What a read showed; the read itself if it failed; nothing if the target does not have it. */
-type Seen = Item[] | Event | undefined;
-
 const FOREIGN_TEXT = "it holds text that we did not write";
 const POLL_MS = 100;
-
-const serverIdOf = ({ id, server_id = id }: Item): string => server_id;
-
-async function readAll(reads: (() => Promise<Event>)[]): Promise<Seen> {
-  const items: Item[] = [];
-  for (const read of reads) {
-    const event = await read();
-    if (event.outcome !== "ok") return event;
-    items.push(...event.result.items);
-  }
-  return items;
-}
-
-const fetchAll = async ({ capabilities, read }: Inspector, place: Place, ids: string[]): Promise<Seen> =>
-  capabilities.operations.fetch && readAll(ids.map((id) => () => read("fetch", { ...place }, id)));
-
-/** Searches for each text of some documents by its most distinctive word, and by its token if that word is not one. */
-async function searchFor(
-  { capabilities, ledger, read }: Inspector,
-  { domain }: Place,
-  sourceIds: string[],
-): Promise<Seen> {
-  const texts = sourceIds.flatMap((id) => ledger.textsOf(id));
-  const words = texts.flatMap((content) => {
-    const probe = ledger.probeOf({ content });
-    return [probe?.word ?? [], probe?.fresh ? [] : (ledger.tokenIn(content) ?? [])].flat();
-  });
-  const searches = [...new Set(words)].map(
-    (query) => () => read("search", { domain, query, ...(!CANARY.test(query) && { limit: CROWDED }) }),
-  );
-  return capabilities.operations.search && searches.length ? readAll(searches) : undefined;
-}
-
-/** A refused write may have been stored all the same, and an update or a delete may have given a document another id. */
-function mayBeElsewhere(ledger: Ledger, place: Place, fetched: Seen): boolean {
-  const ids = ledger.idsOf(place);
-  if (!ids.length) return ledger.writesAt(place).at(-1)?.state !== "merged";
-  const isItsText = ({ text }: Item): boolean =>
-    !!text && ledger.textsOf(place.source_id).some((own) => own.includes(text));
-  return Array.isArray(fetched) && ids.some(({ state }) => !state) && !fetched.some(isItsText);
-}
-
-/** What the server holds under a document's ids, or else with its text. */
-async function observe(inspector: Inspector, place: Place): Promise<Seen> {
-  const { capabilities, ledger } = inspector;
-  const kept = capabilities.ids === "kept";
-  const known = kept ? [place.source_id] : ledger.idsOf(place).map(({ server_id }) => server_id);
-  const fetched = await fetchAll(inspector, place, known);
-  const idMayBeLost =
-    !kept && (inspector.interrupted || capabilities.ids === "none" || mayBeElsewhere(ledger, place, fetched));
-  if (Array.isArray(fetched) ? !idMayBeLost : fetched && !replyOf(fetched)) return fetched;
-
-  // Many servers answer a fetch of what they do not have with an error, so a search is tried after a refusal too.
-  const results = await searchFor(inspector, place, [place.source_id]);
-  if (!Array.isArray(results)) return results ?? fetched;
-  const hasMoved = ({ id, text = "" }: Item): boolean =>
-    idMayBeLost && ledger.textsOf(place.source_id).includes(text) && !ledger.textsOf(id).includes(text);
-  const isIt = (item: Item): boolean =>
-    item.own
-      ? item.id === place.source_id || hasMoved(item)
-      : known.includes(item.id) || (idMayBeLost && ledger.hasToken(item));
-  const found = results.filter(isIt);
-  if (!fetched && !found.length) {
-    const replaced = (await searchFor(inspector, place, ledger.namesakesOf(place.source_id))) ?? [];
-    return Array.isArray(replaced) ? replaced.filter(isIt) : replaced;
-  }
-  if (!fetched) return found;
-  // An index can be out of date or show a part of the text, so where there is a fetch, it has the last word.
-  if (!Array.isArray(fetched)) return found.length ? fetched : [];
-  const more = await fetchAll(
-    inspector,
-    place,
-    [...new Set(found.map(serverIdOf))].filter((id) => !known.includes(id)),
-  );
-  return Array.isArray(more) ? [...fetched, ...more] : more;
-}
 
 async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
   const { capabilities, ledger } = inspector;

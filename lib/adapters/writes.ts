@@ -3,7 +3,8 @@ import { type Arguments, type Call, type Completed, type Event, isAnswered, notO
 import { isWrite, OPERATIONS, type OperationName, takesStoredId } from "../contract/operations/index.js";
 import type { Write } from "./ledger.js";
 import { canFetch } from "./mappings.js";
-import { type Inspector, type Proof, proveOwnership } from "./ownership.js";
+import type { Inspector } from "./observe.js";
+import { type Proof, proveOwnership } from "./ownership.js";
 
 // Every write of a session passes through here: it is journaled, and a delete or an update needs proof of ownership.
 

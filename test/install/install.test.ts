@@ -22,7 +22,8 @@ afterAll(() => rmSync(root, { recursive: true, force: true }));
 
 const SOURCES = {
   async "the tarball"() {
-    await execa("npm", ["pack", "--pack-destination", root], { cwd: packagePath() });
+    // It packs the build that is there, since other suites may be using it. The git install builds its own.
+    await execa("npm", ["pack", "--ignore-scripts", "--pack-destination", root], { cwd: packagePath() });
     return join(
       root,
       readdirSync(root).find((name) => name.endsWith(".tgz")),
