@@ -56,7 +56,9 @@ new Brainproof(new Stack(app, "Mine"), "Brainproof");
 console.log(Object.values(app.synth().getStackByName("Mine").template.Resources).map((each) => each.Type).join());
 `;
 
-describe.each(Object.keys(SOURCES))("installed from %s into an empty folder", (name) => {
+const chosen = Object.keys(SOURCES).filter((name) => name.includes(process.env.INSTALL_FROM ?? ""));
+
+describe.each(chosen)("installed from %s into an empty folder", (name) => {
   const cwd = join(root, name.replaceAll(" ", "-"));
   const brainproof = (...args) => execa(join(cwd, "node_modules/.bin/brainproof"), args, { cwd, reject: false });
 
