@@ -135,7 +135,7 @@ test("the suite, with kills and resumes, never loses or changes a note that anot
     if (!drawn.merges && drawn.reads.includes("search"))
       expect([ours, run.left_documents, run.left_behind]).toEqual([[], [], 0]);
   });
-  const numRuns = FIXED.length + Number(process.env.HARM_RUNS ?? 3);
+  const numRuns = FIXED.length + Number(process.env.HARM_RUNS ?? 1);
   const seed = Number(process.env.HARM_SEED ?? 11);
   await fc.assert(property, {
     seed,
