@@ -33,6 +33,8 @@ const keysOf = (write: Place & { title?: unknown }): string[] => [
   ...(write.title ? [`title ${write.domain} ${write.title}`] : []),
 ];
 
+const idKey = (domain: string, serverId: string): string => placeOf({ domain, source_id: serverId });
+
 function push<T>(lists: Map<string, T[]>, key: string, item: T): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
@@ -120,7 +122,7 @@ export class Ledger {
    * ours, which was told no id, may have it now.
    */
   releaseOf(domain: string, serverId: string): (Write & { retaken: boolean }) | undefined {
-    const release = this.byDomainId.get(placeOf({ domain, source_id: serverId }));
+    const release = this.byDomainId.get(idKey(domain, serverId));
     return release?.write.state && { ...release.write, retaken: release.unnamed < this.unnamed };
   }
 
@@ -131,19 +133,19 @@ export class Ledger {
 
   /** Our source id for one of the server's ids, if that id was ever given to a document of ours. `domain` is tried first. */
   sourceIdOf(id: string, domain?: string): string | undefined {
-    return (this.latest(id, domain) ?? this.latest(id))?.source_id ?? (this.texts.has(id) ? id : undefined);
+    return this.nearest(id, domain)?.source_id ?? (this.texts.has(id) ? id : undefined);
   }
 
   /** The same for a result. Once an id's document may have been deleted, only the text shows what the id means now. */
   ownerOf(item: Pick<Item, "id" | "text" | "title">, domain?: string): string | undefined {
     const former = this.sourceIdOf(item.id, domain);
-    if (!(this.latest(item.id, domain) ?? this.latest(item.id))?.state) return former;
+    if (!this.nearest(item.id, domain)?.state) return former;
     return this.hasToken(item) ? (this.recognise(item.text, former) ?? former) : undefined;
   }
 
   /** The document of ours that has one of the server's ids now, in one domain or in any. */
   holderOf(id: string, domain?: string): string | undefined {
-    return this.latest(id, domain) || !this.latest(id) ? this.ownerOf({ id }, domain) : undefined;
+    return this.nearest(id, domain) === this.latest(id, domain) ? this.ownerOf({ id }, domain) : undefined;
   }
 
   /** Every text that we have for a source id. */
@@ -189,16 +191,19 @@ export class Ledger {
   }
 
   private latest(id: string, domain?: string): Write | undefined {
-    return domain === undefined
-      ? this.byServerId.get(id)
-      : this.byDomainId.get(placeOf({ domain, source_id: id }))?.write;
+    return domain === undefined ? this.byServerId.get(id) : this.byDomainId.get(idKey(domain, id))?.write;
+  }
+
+  /** The latest entry for an id in a domain, or else in any: a faulty server may show a document in the wrong one. */
+  private nearest(id: string, domain?: string): Write | undefined {
+    return this.latest(id, domain) ?? this.latest(id);
   }
 
   private learn(write: Write): void {
     push(this.byPlace, placeOf(write), write);
     if (write.server_id) {
       this.byServerId.set(write.server_id, write);
-      this.byDomainId.set(placeOf({ ...write, source_id: write.server_id }), { write, unnamed: this.unnamed });
+      this.byDomainId.set(idKey(write.domain, write.server_id), { write, unnamed: this.unnamed });
     } else if (write.content === undefined && !write.state) this.unnamed++;
     if (write.content !== undefined || !this.texts.has(write.source_id))
       this.learnText(write.source_id, write.content ?? "");
