@@ -1,11 +1,15 @@
+import { withoutMarks } from "../checks/preview.js";
 import { outcomeOf, UnreadableReply } from "../contract/adapter.js";
+import { CANARY } from "../contract/document.js";
 import { type Call, type Completed, notOk } from "../contract/history.js";
 import type { Result, Row } from "../contract/operation.js";
-import { OPERATIONS, type OperationName } from "../contract/operations/index.js";
+import { isPaged, isWrite, OPERATIONS, type OperationName, takesDocument } from "../contract/operations/index.js";
 import { dataOf, textOf } from "../contract/reply.js";
 import { isRecord } from "../input/tidy.js";
 import { excerpt } from "../system/plain-text.js";
-import { fieldsOf, lineOf, type Mapping, type Target } from "./profile.js";
+import { busyOutcome, ownWords, unavailability } from "./availability.js";
+import { fieldsOf, type Mapping } from "./mapping-schema.js";
+import { lineOf, type Target } from "./profile.js";
 
 /** The value at a path such as `entities.0.name`; `.` is the whole. */
 export function valueAt(data: unknown, path: string): unknown {
@@ -25,8 +29,16 @@ function asText(value: unknown): string | undefined {
   return isScalar(value) ? String(value) : undefined;
 }
 
+/** An id of any type is held as text. One that is an object is held as JSON, and is sent back as an object. */
+const asId = (value: unknown): string | undefined => (isRecord(value) ? JSON.stringify(value) : asText(value));
+
+/** Python's servers wrap a tool's object as {"result": object}. */
+const unwrapped = (data: unknown): unknown =>
+  isRecord(data) && Object.keys(data).length === 1 && isRecord(data.result) ? data.result : data;
+
 /** An error that a server sends as an ordinary result, in one of the usual shapes. */
-export function looksLikeError(text: string, data: unknown): boolean {
+export function looksLikeError(text: string, whole: unknown): boolean {
+  const data = unwrapped(whole);
   if (!isRecord(data)) return data === undefined && /^\W*(\w*error|\w*exception|fail(ed|ure))\b/i.test(text);
   return (
     Boolean(data.error) || data.success === false || data.ok === false || /^(error|failed)$/i.test(`${data.status}`)
@@ -34,6 +46,19 @@ export function looksLikeError(text: string, data: unknown): boolean {
 }
 
 const INVALID_ARGUMENTS = /-3260[12]\b|input validation error|invalid arguments/i;
+const PAST_A_LIMIT =
+  /too (long|short|large|big|small)|(at (least|most)|between|(more|less|fewer|longer|shorter) than|[<>]=?) \d|\bexceed|\b(max|min)(imum)?\b.{0,20}\d|\d+ ?(-|to) ?\d+ char/i;
+
+/** The path of a flag or cursor by which a reply says that it is only a part. */
+export function signOfMore(data: unknown, depth = 2): string | undefined {
+  for (const [key, value] of Object.entries(isRecord(data) ? data : {})) {
+    if (/^(has_?(more|next(_?page)?)|(is_?|content_?)?truncated)$/i.test(key) && value === true) return key;
+    if (/^next_?(cursor|offset|(page_?)?token)$/i.test(key) && value) return key;
+    const inner = depth && !/^(meta_?data|frontmatter)$/i.test(key) && signOfMore(value, depth - 1);
+    if (inner) return `${key}.${inner}`;
+  }
+  return undefined;
+}
 
 interface Decoding {
   operation: OperationName;
@@ -50,7 +75,8 @@ function recordsOf({ operation, mapping, text, data, mismatch }: Decoding): Reco
     Object.fromEntries(fields.map(([field, path]) => [field, valueAt(item, path)]));
 
   if (mapping.regex) {
-    const matches = [...text.matchAll(new RegExp(mapping.regex, "gm"))];
+    const texts = mapping.items === undefined ? [text] : [valueAt(data, mapping.items) ?? text].flat();
+    const matches = texts.flatMap((each) => [...`${each}`.matchAll(new RegExp(`${mapping.regex}`, "gm"))]);
     if (!matches.length)
       throw mismatch("regex", 'the pattern does not match; if this reply means "nothing", add when.missing');
     return matches.map(({ groups }) => ({ ...groups, ...read(groups) }));
@@ -75,13 +101,23 @@ function recordsOf({ operation, mapping, text, data, mismatch }: Decoding): Reco
   return list.map(read);
 }
 
+function fieldText({ mapping, mismatch }: Decoding, field: string, value: unknown): string | undefined {
+  const [whole, pattern] = [field === "id" ? asId(value) : asText(value), mapping.extract?.[field]];
+  if (whole === undefined) return undefined;
+  const match = pattern === undefined ? [whole] : new RegExp(pattern).exec(whole);
+  // The id of someone else's document need not have the form of ours.
+  if (!match && field !== "id") throw mismatch(`extract.${field}`, "the pattern does not match");
+  const text = match?.[1] ?? match?.[0] ?? whole;
+  return field === "text" && mapping.snippets ? withoutMarks(text) : text;
+}
+
 function resultOf(decoding: Decoding): Result {
   const { operation, mapping, mismatch } = decoding;
   const rows = recordsOf(decoding).map(
     (record): Row => ({
       maps: (field) => field in mapping.fields,
       value: (field) => record[field],
-      text: (field) => asText(record[field]),
+      text: (field) => fieldText(decoding, field, record[field]),
       texts: (field) => [record[field] ?? []].flat().map((each: unknown) => asText(each) ?? JSON.stringify(each)),
       flag: (field) => (record[field] == null ? undefined : !/^(false|no|0|)$/i.test(`${record[field]}`)),
       missing(field) {
@@ -93,7 +129,7 @@ function resultOf(decoding: Decoding): Result {
 }
 
 /**
- * Reads a call's reply: by the mapping's `when` patterns, then as an error, then by its regex or as JSON.
+ * Reads a call's reply: by the mapping's `when` patterns, then as "not now", then as an error, then by its regex or as JSON.
  * What does not fit is `unknown`; it is never read as "no results". Items are not yet identified.
  */
 export function decode(target: Target, operation: OperationName, mapping: Mapping, call: Call): Completed {
@@ -112,22 +148,33 @@ export function decode(target: Target, operation: OperationName, mapping: Mappin
   };
   const unreadable = (key: string, problem: string): Completed => outcomeOf(mismatch(key, problem), [call]);
 
+  if (matches(mapping.when.unavailable) || matches(target.when?.unavailable)) return busyOutcome(call);
   if (matches(mapping.when.duplicate)) return ok({ duplicate: true });
   if (matches(mapping.when.missing)) return ok(OPERATIONS[operation].read([]));
   const stores = OPERATIONS[operation].effect === "stores";
   const unmapped = stores && target.ops && !mapping.when.duplicate && !fieldsOf(mapping).includes("duplicate");
   const failed = reply.isError || matches(mapping.when.error) || looksLikeError(text, data);
+  // A reply that is the stored text itself may say anything.
+  const isError = reply.isError || matches(mapping.when.error) || (failed && mapping.fields.text !== ".");
+  const notNow = isError || !CANARY.test(text) || isWrite(operation) ? unavailability(call, failed) : undefined;
+  if (notNow) return notNow;
   if (unmapped && (failed ? /duplicate/i.test(text) : !mapping.fields.id && /duplicate\w*"\s*:\s*true/i.test(text)))
     return unreadable(
       "when.duplicate",
       "the server seems to report a duplicate; say how, with when.duplicate or fields.duplicate",
     );
-  if (matches(mapping.when.error)) return refused();
-  const invalid = reply.code === -32602 || reply.code === -32601 || INVALID_ARGUMENTS.test(text);
-  if (reply.isError && invalid && target.ops)
+  const invalid = reply.isError && (reply.code === -32602 || reply.code === -32601 || INVALID_ARGUMENTS.test(text));
+  if (target.ops && invalid && !matches(mapping.when.error))
     return unreadable("args", "the server does not accept these arguments (or needs a limit stated)");
-  // A reply that is the stored text itself may say anything.
-  if (reply.isError || (failed && mapping.fields.text !== ".")) return refused();
+  if (target.ops && isError && PAST_A_LIMIT.test(ownWords(call)))
+    return unreadable(
+      "args",
+      'the server seems to have a limit; state it under "limits", as `brainproof doctor` shows',
+    );
+  if (isError) return refused();
+  const isWhole = isPaged(operation) || (takesDocument(operation) && !isWrite(operation));
+  const more = target.ops && isWhole && !mapping.next && !mapping.more && signOfMore(data);
+  if (more) return unreadable("next", `the reply is only a part, says "${more}"; map its pages with "next" or "more"`);
 
   try {
     return ok(resultOf({ operation, mapping, text, data, mismatch }));
@@ -135,4 +182,13 @@ export function decode(target: Target, operation: OperationName, mapping: Mappin
     // The contract's acknowledgement is JSON, so any other text acknowledges nothing.
     return stores && !target.ops ? refused("not the contract's JSON: ") : outcomeOf(error, [call]);
   }
+}
+
+/** Reads the reply of a call that has no mapping, which can only have worked or not. */
+export function decodePlain(target: Target, call: Call): Completed {
+  const { reply = {} } = call;
+  const [text, pattern] = [textOf(reply), target.when?.unavailable];
+  if (pattern && new RegExp(pattern).test(text)) return busyOutcome(call);
+  if (!reply.isError) return { outcome: "ok", result: { items: [] }, calls: [call] };
+  return unavailability(call, true) ?? notOk("refused", excerpt(text, 300), [call]);
 }

@@ -2,9 +2,10 @@ import type { Capabilities, Tool } from "../contract/adapter.js";
 import type { OperationName } from "../contract/operations/index.js";
 import { argumentNames, isPaged, OPERATIONS, operationOf, takesStoredId } from "../contract/operations/index.js";
 import { placeholdersIn } from "../input/template.js";
-import { placeholdersOf } from "./arguments.js";
 import { valueAt } from "./decode.js";
-import { fieldsOf, type Mapping, type Profile } from "./profile.js";
+import { declaredLimits } from "./limits.js";
+import { fieldsOf, type Mapping, placeholdersUsed } from "./mapping-schema.js";
+import type { Profile } from "./profile.js";
 
 export type Mappings = Partial<Record<OperationName, Mapping>>;
 
@@ -19,7 +20,8 @@ function contractMapping(name: OperationName, { ids, capabilities }: Profile, { 
     .filter((key) => !lacking.includes(key))
     .map((key) => [key, `{{${key === "source_id" && takesStoredId(name) ? "id" : key}}}`]);
   // The id in an acknowledgement matters only where it is the server's own.
-  const fields = Object.entries(all).filter(([field]) => effect !== "stores" || field !== "id" || ids === "assigned");
+  const readsId = effect === "reads" || (effect === "stores" && ids === "assigned");
+  const fields = Object.entries(all).filter(([field]) => field !== "id" || readsId);
   return {
     tool,
     args: { ...Object.fromEntries(args), domain: "{{namespace}}" },
@@ -30,27 +32,36 @@ function contractMapping(name: OperationName, { ids, capabilities }: Profile, { 
   };
 }
 
+/** Such a tool cannot be called in the ordinary way, so it counts as absent. */
+export const needsTasks = ({ execution }: Tool): boolean => execution?.taskSupport === "required";
+
 /** The operations that a server offers: its profile's, or those of the contract whose tools it lists. */
 export function mappingsOf(profile: Profile, tools: Tool[]): Mappings {
   const listed = tools.flatMap((tool) => {
     const name = operationOf(tool.name);
     return name ? [[name, contractMapping(name, profile, tool)]] : [];
   });
-  return profile.ops ?? Object.fromEntries(listed);
+  const tasks = tools.filter(needsTasks).map(({ name }) => name);
+  const all: Mappings = profile.ops ?? Object.fromEntries(listed);
+  return Object.fromEntries(Object.entries(all).filter(([, { tool }]) => !tasks.includes(tool)));
 }
 
 function idsOf({ ids, ops }: Profile): Capabilities["ids"] {
   if (ids || !ops?.ingest) return ids ?? "kept";
-  if (fieldsOf(ops.ingest).includes("id")) return "assigned";
-  return placeholdersOf(ops.ingest.args).includes("source_id") ? "kept" : "none";
+  const used = placeholdersUsed(ops.ingest);
+  if (fieldsOf(ops.ingest).includes("id") || used.includes("uuid")) return "assigned";
+  return used.includes("source_id") ? "kept" : "none";
 }
 
 /** What a target can do, from its profile and its list of tools. */
 export function capabilitiesOf(profile: Profile, tools: Tool[]): Capabilities {
-  const offers = Object.entries(mappingsOf(profile, tools)).map(([name, mapping]) => {
-    const { tool, args } = mapping;
-    return [name, { tool, args, features: [...placeholdersOf(args), ...fieldsOf(mapping)] }] as const;
+  const mappings = mappingsOf(profile, tools);
+  const offers = Object.entries(mappings).map(([name, mapping]) => {
+    const { tool, args, snippets } = mapping;
+    const fields = fieldsOf(mapping).filter((field) => field !== "text" || !snippets);
+    return [name, { tool, args, features: [...placeholdersUsed(mapping), ...fields] }] as const;
   });
+  const { semantic, verbatim, keywords = !semantic && verbatim, merges = !verbatim } = profile.capabilities;
   const { read, write } = profile.tools;
   const reads = ({ name, annotations }: Tool): boolean =>
     !write.includes(name) && (read.includes(name) || (!profile.ops && annotations?.readOnlyHint === true));
@@ -58,11 +69,11 @@ export function capabilitiesOf(profile: Profile, tools: Tool[]): Capabilities {
   return {
     tools,
     operations: Object.fromEntries(offers),
-    readTools: tools.filter(reads).map(({ name }) => name),
+    readTools: tools.filter((tool) => reads(tool) && !needsTasks(tool)).map(({ name }) => name),
     ids: idsOf(profile),
     domains: scoped && placeholdersIn(profile.namespace).includes("domain"),
-    semantic: profile.capabilities.semantic,
-    verbatim: profile.capabilities.verbatim,
+    ...{ semantic, verbatim, keywords, merges },
+    limits: { ...declaredLimits(mappings, tools), ...profile.limits },
   };
 }
 

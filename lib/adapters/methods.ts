@@ -5,6 +5,7 @@ import { byOperation, isWrite, OPERATION_NAMES, OPERATIONS, operationOf } from "
 import type { Reply } from "../contract/reply.js";
 import { messageOf } from "../input/errors.js";
 import { describeIssue } from "../input/issues.js";
+import { Lifecycle } from "./lifecycle.js";
 import type { ToolServer } from "./tool-adapter.js";
 
 /** A brain as plain functions, with the arguments and replies of the brain contract. One that throws has refused. */
@@ -46,6 +47,6 @@ export const methodNames = (methods: Methods): OperationName[] =>
 export const methodTools = (methods: Methods): ToolServer => ({
   listTools: async () => toolsOf(methodNames(methods)),
   call: (tool, args) => callMethod(methods, operationOf(tool.name) as OperationName, args),
-  restarts: () => 0,
+  life: new Lifecycle(),
   close: async () => {},
 });

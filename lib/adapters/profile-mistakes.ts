@@ -1,7 +1,7 @@
 import type { Tool } from "../contract/adapter.js";
-import { OPERATION_NAMES } from "../contract/operations/index.js";
 import { suggest } from "../input/suggest.js";
 import { isRecord } from "../input/tidy.js";
+import type { ExtraCall } from "./mapping-schema.js";
 import { lineOf, type Target } from "./profile.js";
 
 /** Where arguments would break a tool's schema: [the argument's path, what is wrong]. */
@@ -29,16 +29,22 @@ export function profileMistakes(target: Target, tools: Tool[]): string[] {
   const names = tools.map((tool) => tool.name);
   const absent = (key: string, name: string): string =>
     `${lineOf(target, key)}: the server has no tool "${name}"; ${suggest(name, names)}`;
-  const mapped = OPERATION_NAMES.flatMap((operation) => {
-    const mapping = target.ops?.[operation];
-    if (!mapping) return [];
-    const tool = tools.find(({ name }) => name === mapping.tool);
-    if (!tool) return absent(`ops.${operation}.tool`, mapping.tool);
-    return argumentMistakes(mapping.args, tool.inputSchema, `ops.${operation}.args`).map(
-      ([key, problem]) => `${lineOf(target, key)}: ${tool.name} ${problem}`,
+  function mistakesOf({ tool: name, args }: ExtraCall, at: string): string[] {
+    const tool = tools.find((each) => each.name === name);
+    if (!tool) return [absent(`${at}.tool`, name)];
+    return argumentMistakes(args, tool.inputSchema, `${at}.args`).map(
+      ([key, problem]) => `${lineOf(target, key)}: ${name} ${problem}`,
     );
-  });
+  }
+  const inList = (calls: ExtraCall[] = [], at = "setup"): string[] =>
+    calls.flatMap((call, index) => mistakesOf(call, `${at}.${index}`));
+  const mapped = Object.entries(target.ops ?? {}).flatMap(([operation, mapping]) => [
+    ...inList(mapping?.before, `ops.${operation}.before`),
+    ...(mapping ? mistakesOf(mapping, `ops.${operation}`) : []),
+    ...inList(mapping?.after, `ops.${operation}.after`),
+  ]);
   return [
+    ...inList(target.setup),
     ...mapped,
     ...target.tools.read.filter((name) => !names.includes(name)).map((name) => absent("tools.read", name)),
   ];

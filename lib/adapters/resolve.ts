@@ -8,6 +8,7 @@ import { suggest } from "../input/suggest.js";
 import type { Path } from "../input/tidy.js";
 import { locatedAt, readYaml, type YamlSource } from "../input/yaml-source.js";
 import { packagePath } from "../system/package.js";
+import { isStarted } from "./connect-schema.js";
 import { profileSchema, type Target } from "./profile.js";
 
 function keyPaths(value: unknown, path: Path = []): Path[] {
@@ -21,7 +22,8 @@ function fromSource(name: string, source: YamlSource, at: Path, dir: string): Ta
   if (profile.connect.module && profile.ops)
     throw new UsageError(`${lines.ops}: a module's methods are its operations; remove "ops"`);
   profile.connect.module &&= untildify(profile.connect.module);
-  if (!profile.connect.url) profile.connect.cwd = resolve(dir, untildify(profile.connect.cwd ?? "."));
+  if (!profile.connect.url || isStarted(profile.connect))
+    profile.connect.cwd = resolve(dir, untildify(profile.connect.cwd ?? "."));
   return { ...profile, name, lines };
 }
 
@@ -42,7 +44,10 @@ export function referenceTarget(args: string[] = []): Target {
   return { ...profileSchema.parse({ connect, index_wait_s: 0 }), name: "reference", lines: {} };
 }
 
-const bundledNames = (): string[] => readdirSync(packagePath("profiles")).map((file) => basename(file, ".yaml"));
+const bundledNames = (): string[] =>
+  readdirSync(packagePath("profiles"))
+    .filter((file) => file.endsWith(".yaml"))
+    .map((file) => basename(file, ".yaml"));
 
 function fromText(text: string, name: string | undefined, dir: string, configured: string[]): Target {
   if (/^[a-z][a-z\d+.-]*:\/\//i.test(text)) return urlTarget(text, name);

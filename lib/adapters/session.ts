@@ -138,10 +138,10 @@ export class Session {
     return event;
   }
 
-  private async send(operation: OperationName, args: Arguments, id?: string): Promise<Completed> {
+  private async send(operation: OperationName, args: Arguments, id?: string, now?: boolean): Promise<Completed> {
     const { adapter, signal } = this.options;
     const domain = this.namespace(`${args.domain}`);
-    const completed = await adapter.invoke(operation, { ...args, id, domain }, signal);
+    const completed = await adapter.invoke(operation, { ...args, id, domain }, { signal, now });
     const asked = takesDocument(operation) ? (id ?? `${args.source_id}`) : undefined;
     return this.identify(completed, asked, this.capabilities.domains ? `${args.domain}` : undefined);
   }

@@ -1,14 +1,18 @@
-import { type Adapter, type Capabilities, outcomeOf, type Tool, UnreadableReply } from "../contract/adapter.js";
-import { type Arguments, type Completed, notOk, timedCall } from "../contract/history.js";
+import { createHash } from "node:crypto";
+import type { Adapter, Capabilities, InvokeOptions, Tool } from "../contract/adapter.js";
+import { answered, outcomeOf, UnreadableReply } from "../contract/adapter.js";
+import { type Arguments, type Call, type Completed, timedCall } from "../contract/history.js";
 import type { OperationName } from "../contract/operations/index.js";
 import { argumentNames, byOperation, isWrite, OPERATIONS, takesStoredId } from "../contract/operations/index.js";
-import { type Reply, textOf } from "../contract/reply.js";
+import type { Reply } from "../contract/reply.js";
 import { UsageError } from "../input/errors.js";
 import { coerceToSchema } from "../system/json-schema.js";
-import { excerpt } from "../system/plain-text.js";
 import { fillArguments } from "./arguments.js";
-import { decode } from "./decode.js";
+import { decode, decodePlain } from "./decode.js";
+import { makeExtraCalls } from "./extra-calls.js";
+import { placeholdersUsed } from "./mapping-schema.js";
 import { capabilitiesOf, type Mappings, mappingsOf } from "./mappings.js";
+import { BUSY_WAIT_S, Pacer } from "./pacer.js";
 import { readAllPages } from "./paging.js";
 import { lineOf, type Target } from "./profile.js";
 import { profileMistakes } from "./profile-mistakes.js";
@@ -20,7 +24,7 @@ export interface CallOptions {
 }
 
 /** Something that has tools: an MCP server, or a brain's methods. It throws a `ConnectionError` if it gets no reply. */
-export interface ToolServer extends Pick<Adapter, "restarts" | "close"> {
+export interface ToolServer extends Pick<Adapter, "life" | "close">, Partial<Pick<Adapter, "renew" | "instructions">> {
   listTools(): Promise<Tool[]>;
   call(tool: Tool, args: Arguments, options: CallOptions): Promise<Reply>;
 }
@@ -32,53 +36,137 @@ const DEFAULTS = byOperation((name) =>
   ),
 );
 
+/** A UUID that stands for one of our documents, for a server that takes no other kind of id. */
+export const uuidOf = ({ domain, source_id }: Arguments): string =>
+  createHash("sha256")
+    .update(`${domain} ${source_id}`)
+    .digest("hex")
+    .replace(/^(.{8})(.{4})(.{3})(.{3})(.{12}).*/, "$1-$2-4$3-8$4-$5");
+
 /** The adapter that turns operations into tool calls, as the profile or else the brain contract maps them. */
 export function toolAdapter(target: Target, server: ToolServer): Adapter {
+  const pacer = new Pacer(target.name, (target.busy_wait_s ?? BUSY_WAIT_S) * 1000);
+  const setUp = new Map<string, Promise<Completed>>();
   let listing: Promise<{ capabilities: Capabilities; mappings: Mappings }> | undefined;
 
+  async function list(): NonNullable<typeof listing> {
+    let tools: Tool[] = [];
+    const ask = async (): Promise<Completed> => {
+      tools = await server.listTools();
+      return { outcome: "ok", result: { items: [] }, calls: [] };
+    };
+    answered(await pacer.send("tools/list", () => ask().catch(outcomeOf)));
+    const mistakes = profileMistakes(target, tools);
+    if (mistakes.length) throw new UsageError(mistakes.join("\n"));
+    return { capabilities: capabilitiesOf(target, tools), mappings: mappingsOf(target, tools) };
+  }
+
   function listed(): NonNullable<typeof listing> {
-    listing ??= server.listTools().then((tools) => {
-      const mistakes = profileMistakes(target, tools);
-      if (mistakes.length) throw new UsageError(mistakes.join("\n"));
-      return { capabilities: capabilitiesOf(target, tools), mappings: mappingsOf(target, tools) };
-    });
+    listing ??= list();
     listing.catch(() => (listing = undefined));
     return listing;
   }
 
-  async function callTool(...[name, args, operation, signal]: Parameters<Adapter["callTool"]>): Promise<Completed> {
-    const { capabilities, mappings } = await listed();
+  async function send(
+    name: string,
+    args: Arguments,
+    operation: OperationName | undefined,
+    read: (call: Call) => Completed,
+    { signal, now }: InvokeOptions,
+  ): Promise<Completed> {
+    const { capabilities } = await listed();
     const tool = capabilities.tools.find((each) => each.name === name) ?? { name, inputSchema: {} };
     // Ids are held as text, and a server that numbers its documents wants its numbers back.
     const numbered = operation && takesStoredId(operation) && capabilities.ids !== "kept";
     const sent = numbered ? await coerceToSchema(args, tool.inputSchema) : args;
     // A write is never sent twice, and never abandoned halfway: clean-up has to come after it.
     const options = isWrite(operation) ? { repeatable: false } : { repeatable: true, signal };
-    const { call, error } = await timedCall(name, sent, () => server.call(tool, sent, options));
-    if (!call.reply) return outcomeOf(error, [call]);
-    const mapping = operation && mappings[operation];
-    if (mapping) return decode(target, operation, mapping, call);
-    return call.reply.isError
-      ? notOk("refused", excerpt(textOf(call.reply), 300), [call])
-      : { outcome: "ok", result: { items: [] }, calls: [call] };
+    async function once(): Promise<Completed> {
+      const { call, error } = await timedCall(name, sent, () => server.call(tool, sent, options));
+      return call.reply ? read(call) : outcomeOf(error, [call]);
+    }
+    return pacer.send(name, once, { signal, now });
   }
 
-  async function invoke(operation: OperationName, args: Arguments, signal?: AbortSignal): Promise<Completed> {
-    const mapping = (await listed()).mappings[operation];
+  const plainly = (call: Call): Completed => decodePlain(target, call);
+
+  async function callTool(
+    name: string,
+    args: Arguments,
+    operation?: OperationName,
+    options: InvokeOptions = {},
+  ): Promise<Completed> {
+    const mapping = operation && (await listed()).mappings[operation];
+    return send(name, args, operation, mapping ? (call) => decode(target, operation, mapping, call) : plainly, options);
+  }
+
+  /** Makes the profile's `setup` calls, once for each namespace in each life of the server. */
+  async function prepareNamespace(namespace: unknown): Promise<Completed> {
+    const key = `${server.life.restarts} ${namespace}`;
+    const known = setUp.get(key);
+    if (known) return { ...(await known), calls: [] };
+    const making = makeExtraCalls(target, "setup", target.setup, { namespace }, (tool, args) =>
+      send(tool, args, "ingest", plainly, {}),
+    );
+    setUp.set(key, making);
+    const made = await making;
+    if (made.outcome !== "ok") setUp.delete(key);
+    return made;
+  }
+
+  async function invoke(operation: OperationName, args: Arguments, options: InvokeOptions = {}): Promise<Completed> {
+    const { mappings, capabilities } = await listed();
+    const mapping = mappings[operation];
     if (!mapping) throw new UnreadableReply(`${lineOf(target, "ops")}: the target has no ${operation} operation`);
     const values: Arguments = { id: args.source_id, namespace: args.domain, ...(target.ops && DEFAULTS[operation]) };
     for (const [key, value] of Object.entries(args)) values[key] = value ?? values[key];
-    values.limit &&= Math.min(Number(values.limit), target.limits.max_results ?? Number.POSITIVE_INFINITY);
-    const call = (cursor?: unknown): Promise<Completed> =>
-      callTool(mapping.tool, fillArguments(mapping.args, { ...values, cursor }), operation, signal);
-    return mapping.next ? readAllPages(call, mapping.next, lineOf(target, `ops.${operation}.next`)) : call();
+    values.limit &&= Math.min(Number(values.limit), capabilities.limits.max_results ?? Number.POSITIVE_INFINITY);
+    if (target.ops && placeholdersUsed(mapping).includes("uuid")) values.uuid = uuidOf(args);
+    if (target.ops && capabilities.ids !== "kept" && /^\{".*\}$/.test(`${args.id}`))
+      values.id = JSON.parse(`${args.id}`);
+
+    const { tool, next, more, before, after } = mapping;
+    const readPage = (position?: Arguments): Promise<Completed> =>
+      callTool(tool, fillArguments(mapping.args, { ...values, ...position }), operation, options);
+    async function main(): Promise<Completed> {
+      const [limit, place] = [values.limit as number | undefined, lineOf(target, `ops.${operation}.next`)];
+      const completed = await ((next ?? more)
+        ? readAllPages({ operation, readPage, next, more, limit, place })
+        : readPage());
+      if (values.uuid && completed.outcome === "ok") completed.result.id ??= `${values.uuid}`;
+      return completed;
+    }
+    if (!target.setup && !before && !after) return main();
+
+    const extra = (key: "before" | "after", rules: InvokeOptions): Promise<Completed> =>
+      makeExtraCalls(target, `ops.${operation}.${key}`, mapping[key], values, (name, sent) =>
+        send(name, sent, operation, plainly, rules),
+      );
+    const calls: Call[] = [];
+    const noting = (completed: Completed): Completed => ({
+      ...completed,
+      calls: calls.push(...completed.calls) ? calls : [],
+    });
+    for (const step of [() => prepareNamespace(args.domain), () => extra("before", options)]) {
+      const made = noting(await step());
+      if (made.outcome !== "ok") return made;
+    }
+    const completed = noting(await main());
+    if (completed.outcome !== "ok" || completed.result.duplicate) return completed;
+    values.id = completed.result.id ?? values.id;
+    const last = noting(await extra("after", {}));
+    if (last.outcome === "ok") return { ...completed, calls };
+    // The main call has happened, whatever became of the rest.
+    return { ...last, outcome: "unknown", busy: undefined };
   }
 
   return {
     capabilities: async () => (await listed()).capabilities,
     invoke: (...args) => invoke(...args).catch(outcomeOf),
-    callTool: (...args) => callTool(...args).catch(outcomeOf),
-    restarts: () => server.restarts(),
+    callTool: (tool, args, operation, signal) => callTool(tool, args, operation, { signal }).catch(outcomeOf),
+    instructions: async () => server.instructions?.(),
+    life: server.life,
+    renew: async () => server.renew?.(),
     close: () => server.close(),
   };
 }

@@ -1,5 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { codeOf, messageOf, UsageError } from "../input/errors.js";
+import { onNotice } from "../system/notices.js";
 import { VERSION } from "../system/package.js";
 import { type DefineCommand, notify } from "./command.js";
 import { EXIT, type ExitStatus } from "./exit-status.js";
@@ -37,6 +38,7 @@ export async function main(args: string[]): Promise<ExitStatus> {
       if (codeOf(error) !== "EPIPE" && codeOf(error) !== "EIO") throw error;
     });
   }
+  onNotice(notify);
   try {
     for (const [name, description] of Object.entries(COMMANDS)) {
       const command = program.command(name).description(description);

@@ -1,4 +1,4 @@
-import { type Arguments, type Call, type Completed, type Event, isAnswered, notOk } from "./history.js";
+import { type Arguments, type Busy, type Call, type Completed, isAnswered, notOk } from "./history.js";
 import type { OperationName } from "./operations/index.js";
 
 export interface Tool {
@@ -6,6 +6,7 @@ export interface Tool {
   description?: string;
   inputSchema: Record<string, unknown>;
   annotations?: { readOnlyHint?: boolean; destructiveHint?: boolean };
+  execution?: { taskSupport?: string };
 }
 
 /** How a target offers an operation. */
@@ -15,6 +16,18 @@ export interface Offer {
   args: Arguments;
   /** The operation's arguments that it takes, and the fields that its reply has. */
   features: string[];
+}
+
+/** What a target accepts. Lengths are in characters. */
+export interface Limits {
+  min_content?: number;
+  max_content?: number;
+  min_title?: number;
+  max_title?: number;
+  unique_titles?: boolean;
+  id_pattern?: string;
+  max_query?: number;
+  max_results?: number;
 }
 
 /** What a target can do. What it cannot is skipped, never emulated. */
@@ -29,6 +42,27 @@ export interface Capabilities {
   domains: boolean;
   semantic: boolean;
   verbatim: boolean;
+  /** Whether it promises to find a document by one exact word. */
+  keywords: boolean;
+  /** Whether it takes a similar text for a duplicate on purpose. */
+  merges: boolean;
+  limits: Limits;
+}
+
+/** What has become of a server that we start. */
+export interface Life {
+  /** How often it has ended, and may have taken its documents with it. */
+  restarts: number;
+  /** How it ended and what it said last, for each time that it ended unasked. */
+  crashes: string[];
+  /** What `restarts` was when it last got an empty store. */
+  renewedAt: number;
+}
+
+export interface InvokeOptions {
+  signal?: AbortSignal;
+  /** The call rests on a proof that must not grow old: if the server is busy, it is not sent later. */
+  now?: boolean;
 }
 
 /** One server, shared by all of a run's repetitions. It connects on first use, and again after a loss. */
@@ -36,11 +70,14 @@ export interface Adapter {
   /** Throws if the server cannot be reached, or contradicts its profile. */
   capabilities(): Promise<Capabilities>;
   /** `args` are the contract's, and `id` is the server's own for the document. Trouble is an outcome, not an exception. */
-  invoke(operation: OperationName, args: Arguments, signal?: AbortSignal): Promise<Completed>;
+  invoke(operation: OperationName, args: Arguments, options?: InvokeOptions): Promise<Completed>;
   /** Calls a tool that reads, with arguments that an agent chose. */
   callTool(tool: string, args: Arguments, operation?: OperationName, signal?: AbortSignal): Promise<Completed>;
-  /** How often a server that we started has ended, and may have taken its documents with it. */
-  restarts(): number;
+  /** What the server tells its clients about its use. */
+  instructions(): Promise<string | undefined>;
+  life: Life;
+  /** Starts a disposable server again, with an empty store. */
+  renew(): Promise<void>;
   close(): Promise<void>;
 }
 
@@ -53,6 +90,7 @@ export class ConnectionError extends Error {
     readonly fate: "unavailable" | "unknown" | "timeout" = "unavailable",
     /** The HTTP status, if there was one. */
     readonly status?: number,
+    readonly busy?: Busy,
   ) {
     super(message);
   }
@@ -67,17 +105,18 @@ export class UnreadableReply extends Error {
 export function outcomeOf(error: unknown, calls: Call[] = []): Completed {
   if (error instanceof UnreadableReply) return { ...notOk("unknown", error.message, calls), reason: "unreadable" };
   if (!(error instanceof ConnectionError)) throw error;
-  const { fate, message } = error;
-  return fate === "timeout" ? { ...notOk("unknown", message, calls), reason: fate } : notOk(fate, message, calls);
+  const { fate, message, busy } = error;
+  if (fate === "timeout") return { ...notOk("unknown", message, calls), reason: fate };
+  return { ...notOk(fate, message, calls), ...(busy && { busy }) };
 }
 
 /** For work that cannot go on without the server's answer: throws unless the event has one. */
-export function answered(event: Event): Event {
+export function answered<T extends Completed>(event: T): T {
   if (isAnswered(event)) return event;
   throw event.reason === "unreadable" ? new UnreadableReply(event.error) : new ConnectionError(`${event.error}`);
 }
 
 /** Throws if the server has been restarted since it had `restarts`, since a miss would then say nothing about the brain. */
 export function checkRestarts(adapter: Adapter, restarts: number): void {
-  if (adapter.restarts() !== restarts) throw new ConnectionError("the server was restarted during the attempt");
+  if (adapter.life.restarts !== restarts) throw new ConnectionError("the server was restarted during the attempt");
 }

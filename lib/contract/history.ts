@@ -23,12 +23,21 @@ export interface Completed {
   error?: string;
   /** Why the outcome is `unknown`, where that matters: after a `timeout` a write may still land. */
   reason?: "timeout" | "unreadable";
+  /** Set if the server asked to be called later, with the pause that it named. */
+  busy?: Busy;
   calls: Call[];
 }
 
+export interface Busy {
+  after_ms?: number;
+}
+
 export interface Caller {
-  /** `harness` stores, confirms and cleans up; `control` repeats a lookup that the agent should have made. */
-  by: "harness" | "script" | "agent" | "control";
+  /**
+   * `harness` stores, confirms and cleans up. `control` looks in another way for a document that was missed.
+   * `health` asks whether the server works at all.
+   */
+  by: "harness" | "script" | "agent" | "control" | "health";
   /** Which question the agent was answering, or which step of the script this is, from 0. */
   index?: number;
   /** For a control query, the source that it looks for. */
@@ -52,6 +61,8 @@ export interface Event extends Completed, Caller {
   /** In milliseconds since 1970. */
   start: number;
   end: number;
+  /** For a read that had to be repeated: how long after the write it was made. */
+  lag_ms?: number;
 }
 
 /** Events in the order in which they began. */

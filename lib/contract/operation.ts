@@ -18,7 +18,7 @@ export interface Item {
 /** A reply in the contract's terms, whatever the server's own. Each operation sets the fields that it has. */
 export interface Result {
   items: Item[];
-  /** The id under which an ingest stored its document. */
+  /** The id under which a write stored its document. */
   id?: string;
   duplicate?: boolean;
   duplicate_of?: string;

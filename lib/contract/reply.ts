@@ -1,8 +1,14 @@
 import { isRecord } from "../input/tidy.js";
 
+interface Block {
+  type: string;
+  text?: string;
+  resource?: { text?: string };
+}
+
 /** A tool's result as the server sent it. A JSON-RPC error is kept as an error result with its `code`. */
 export interface Reply {
-  content?: { type: string; text?: string; resource?: { text?: string } }[];
+  content?: Block[];
   structuredContent?: unknown;
   isError?: boolean;
   code?: number;
@@ -15,12 +21,12 @@ export function textOf(reply: Reply): string {
     : JSON.stringify(reply.structuredContent);
 }
 
-/** A reply as an agent is given it: its text, and its structured content too where the text is only a summary. */
+/** A reply as an agent is given it: its text, its links, and its structured content where the text is only a summary. */
 export function shownText(reply: Reply): string {
   const text = textOf(reply);
-  return reply.structuredContent === undefined || /^\s*[{[]/.test(text)
-    ? text
-    : `${text}\n${JSON.stringify(reply.structuredContent)}`;
+  const links = (reply.content ?? []).filter(({ type }) => type === "resource_link");
+  const structured = reply.structuredContent === undefined || /^\s*[{[]/.test(text) ? [] : [reply.structuredContent];
+  return [text, ...[...links, ...structured].map((each) => JSON.stringify(each))].filter(Boolean).join("\n");
 }
 
 function tryJson(text: string): unknown {
@@ -31,7 +37,7 @@ function tryJson(text: string): unknown {
   }
 }
 
-/** A reply's data: its structured content, or the JSON in its text. Several blocks of JSON are a list. */
+/** A reply's data: its structured content, or the JSON in its text. Several blocks of JSON are a list, and so are links. */
 export function dataOf(reply: Reply): unknown {
   const { structuredContent: structured } = reply;
   // Python's servers wrap a tool's text as {"result": text}.
@@ -39,6 +45,8 @@ export function dataOf(reply: Reply): unknown {
   if (typeof wrapped === "string") return tryJson(wrapped);
   const whole = structured ?? tryJson(textOf(reply));
   if (whole !== undefined) return whole;
+  const links = (reply.content ?? []).filter(({ type }) => type === "resource_link");
   const blocks = (reply.content ?? []).map((block) => tryJson(block.text ?? "")).filter((each) => each !== undefined);
+  if (links.length && !blocks.length) return links;
   return blocks.length > 1 ? blocks : blocks[0];
 }

@@ -142,7 +142,7 @@ async function ingest(rep: Repetition, latest: Attempt | undefined): Promise<Nex
   const attempt: Omit<Attempt, "lease"> = {
     ...{ format: FORMAT, kind: "attempt", ...ref, revision: last?.revision ?? 0, number: (last?.number ?? 0) + 1 },
     ...{ epoch: run.epoch, tries: tries + 1, phase: "ingesting", parts: 0, late: tries ? last?.late : undefined },
-    incarnation: (await env.adapter(request.target)).restarts(),
+    incarnation: (await env.adapter(request.target)).life.restarts,
     // Before the first write, we record that documents may exist, so that clean-up looks for them after a crash.
     // An agent may write even where the corpus has nothing.
     written: Math.max(new Set(writesOf(corpus).map(placeOf)).size, request.mode === "model" ? 1 : 0),

@@ -1,3 +1,4 @@
+import { isStarted } from "../adapters/connect-schema.js";
 import type { Target } from "../adapters/profile.js";
 import { resolveTarget } from "../adapters/resolve.js";
 import { loadConfiguredCases } from "../cases/load.js";
@@ -26,9 +27,9 @@ function checkSecrets(secrets: Secret[]): void {
 }
 
 function deployable(target: Target): Target {
-  if (!target.connect.url) {
+  if (!target.connect.url || isStarted(target.connect)) {
     throw new UsageError(
-      `the target "${target.name}" is ${target.connect.module ? "a module" : "a program on stdio"}, which Lambda cannot keep alive between steps; give it a "url", or list the targets to deploy in "deployment.targets"`,
+      `the target "${target.name}" is ${target.connect.module ? "a module" : target.connect.url ? "a program that we start" : "a program on stdio"}, which Lambda cannot keep alive between steps; give it a "url", or list the targets to deploy in "deployment.targets"`,
     );
   }
   checkSecrets(secretsOfTarget(target));

@@ -33,7 +33,7 @@ export async function runTrial(
   draw: Omit<Draw, "test_id">,
   signal?: AbortSignal,
 ): Promise<Trial> {
-  const [capabilities, restarts] = [await adapter.capabilities(), adapter.restarts()];
+  const [capabilities, restarts] = [await adapter.capabilities(), adapter.life.restarts];
   const reason = skipReason(script, testCase, target, capabilities);
   if (reason) return { result: skippedResult(reason), history: [], left: [] };
 

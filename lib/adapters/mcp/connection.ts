@@ -1,6 +1,3 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import {
   type Tool as McpTool,
@@ -14,10 +11,11 @@ import { ConnectionError, type Tool } from "../../contract/adapter.js";
 import type { Arguments } from "../../contract/history.js";
 import type { Reply } from "../../contract/reply.js";
 import { codeOf, messageOf } from "../../input/errors.js";
+import { Lifecycle } from "../lifecycle.js";
 import type { Target } from "../profile.js";
 import type { CallOptions, ToolServer } from "../tool-adapter.js";
-import { ChildTransport } from "./child-transport.js";
-import { connector, explain, httpStatusOf, type Link } from "./link.js";
+import { isBuried } from "./child-transport.js";
+import { busyOf, connector, explain, httpStatusOf, type Link } from "./link.js";
 
 const MAX_TOOL_PAGES = 200;
 
@@ -25,7 +23,8 @@ const MAX_TOOL_PAGES = 200;
 function notDelivered(error: unknown): boolean {
   const status = httpStatusOf(error);
   const refused = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", SdkErrorCode.NotConnected].includes(codeOf(error) ?? "");
-  return refused || [401, 403, 429].includes(status ?? 0) || sessionExpired(error);
+  const declined = error instanceof ConnectionError && error.fate === "unavailable";
+  return refused || declined || [401, 402, 403].includes(status ?? 0) || sessionExpired(error);
 }
 
 /** The specification says 404; servers built on older SDK examples say 400. */
@@ -36,34 +35,41 @@ class McpConnection implements ToolServer {
   private openLink?: Promise<() => Promise<Link>>;
   private link?: Promise<Link>;
   private readonly open = new Set<Link>();
-  private deaths = 0;
+  readonly life = new Lifecycle();
   private closed = false;
-  private tmp?: string;
+  private renewing?: Promise<void>;
 
   constructor(
     private readonly target: Target,
     private readonly secrets: Secrets,
   ) {}
 
-  restarts(): number {
-    return this.deaths;
+  async instructions(): Promise<string | undefined> {
+    return this.secrets.redact((await this.connected()).client.getInstructions());
+  }
+
+  async renew(): Promise<void> {
+    const renewing = this.life.renew(() => this.endLinks());
+    // Whoever calls meanwhile waits for the empty store.
+    this.link = undefined;
+    this.renewing = renewing;
+    await renewing;
   }
 
   async listTools(): Promise<Tool[]> {
-    const { client, transport } = await this.connected();
+    const link = await this.connected();
     const tools = new Map<string, Tool>();
     const cursors = new Set<string>();
     let cursor: string | undefined;
     do {
-      const page = await client
+      const page = await link.client
         .request({ method: "tools/list", params: cursor ? { cursor } : {} }, { timeout: this.target.timeout_s * 1000 })
         .catch((error: unknown) => {
-          throw new ConnectionError(
-            `${this.target.name} did not list its tools: ${explain(error, transport, this.secrets)}`,
-          );
+          const message = `${this.target.name} did not list its tools: ${explain(error, link, this.secrets)}`;
+          throw new ConnectionError(message, "unavailable", httpStatusOf(error), busyOf(error));
         });
-      for (const { name, description, inputSchema, annotations } of page.tools) {
-        tools.set(name, { name, description, inputSchema, annotations });
+      for (const { name, description, inputSchema, annotations, execution } of page.tools) {
+        tools.set(name, { name, description, inputSchema, annotations, execution });
       }
       cursor = page.nextCursor || undefined;
       if (cursor && (cursors.has(cursor) || cursors.size >= MAX_TOOL_PAGES)) {
@@ -76,21 +82,18 @@ class McpConnection implements ToolServer {
   }
 
   call(tool: Tool, args: Arguments, { repeatable, signal }: CallOptions): Promise<Reply> {
-    const shouldRetry = async ({ error, attemptNumber }: RetryContext): Promise<boolean> => {
-      if (!this.target.connect.url || !(error instanceof ConnectionError)) return false;
-      const { status } = error;
-      const safe = error.fate === "unavailable" || (repeatable && error.fate !== "timeout");
-      return (
-        safe &&
-        ![401, 403].includes(status ?? 0) &&
-        sleep(status === 429 ? 150 * 3 ** attemptNumber : 0, true, { signal })
-      );
-    };
+    // A busy server is waited for by the pacer, with all its callers.
+    const shouldRetry = ({ error }: RetryContext): boolean =>
+      !!this.target.connect.url &&
+      error instanceof ConnectionError &&
+      !error.busy &&
+      ![401, 402, 403].includes(error.status ?? 0) &&
+      (error.fate === "unavailable" || (repeatable && error.fate !== "timeout"));
     const backoff = { retries: 3, minTimeout: 35, factor: 3, randomize: true };
-    return pRetry(() => this.callOnce(tool, args, signal), { ...backoff, shouldRetry });
+    return pRetry(() => this.callOnce(tool, args, { repeatable, signal }), { ...backoff, shouldRetry });
   }
 
-  private async callOnce(tool: Tool, args: Arguments, signal?: AbortSignal): Promise<Reply> {
+  private async callOnce(tool: Tool, args: Arguments, { repeatable, signal }: CallOptions): Promise<Reply> {
     const pending = this.connected();
     const link = await pending;
     try {
@@ -102,35 +105,44 @@ class McpConnection implements ToolServer {
       return this.secrets.redact({ content, structuredContent, isError } as Reply);
     } catch (cause) {
       signal?.throwIfAborted();
-      if (cause instanceof ProtocolError)
-        return {
-          isError: true,
-          code: cause.code,
-          content: [{ type: "text", text: this.secrets.redact(cause.message) }],
-        };
+      if (cause instanceof ProtocolError && !isBuried(cause)) {
+        const text = this.secrets.redact(`${cause.message}${cause.data ? ` ${JSON.stringify(cause.data)}` : ""}`);
+        return { isError: true, code: cause.code, content: [{ type: "text", text }] };
+      }
       const timedOut = codeOf(cause) === SdkErrorCode.RequestTimeout;
       if (timedOut) await this.endIfHung(link);
       // Calls still under way keep the old link; it is closed with the connection.
-      if (sessionExpired(cause) && this.link === pending) this.link = undefined;
-      const fate = timedOut ? "timeout" : notDelivered(cause) ? "unavailable" : "unknown";
-      throw new ConnectionError(
-        `${tool.name} got no reply: ${explain(cause, link.transport, this.secrets)}`,
-        fate,
-        httpStatusOf(cause),
-      );
+      if (sessionExpired(cause) && this.link === pending) {
+        this.link = undefined;
+        // Two processes must never share a store.
+        if (link.server) await link.server.stop("the server forgot its session");
+      }
+      const busy = busyOf(cause);
+      const fate = timedOut ? "timeout" : notDelivered(cause) || (busy && repeatable) ? "unavailable" : "unknown";
+      // The end of a server on a port shows a moment after its connection breaks.
+      if (link.server && fate === "unknown" && !busy) await Promise.race([link.server.ended, sleep(100)]);
+      const message = `${tool.name} got no reply: ${explain(cause, link, this.secrets)}`;
+      throw new ConnectionError(message, fate, httpStatusOf(cause), busy);
     }
   }
 
   async close(): Promise<void> {
     this.closed = true;
+    await this.endLinks();
+    this.life.discard();
+  }
+
+  private async endLinks(): Promise<void> {
     await this.link?.catch(() => {});
-    for (const { client, transport } of this.open) {
+    for (const link of [...this.open]) {
+      const { client, transport, server } = link;
+      this.open.delete(link);
       if (transport instanceof StreamableHTTPClientTransport) {
         await Promise.race([transport.terminateSession().catch(() => {}), sleep(1000, undefined, { ref: false })]);
       }
       await client.close().catch(() => {});
+      await server?.stop();
     }
-    if (this.tmp) rmSync(this.tmp, { recursive: true, force: true });
   }
 
   private connected(): Promise<Link> {
@@ -146,19 +158,22 @@ class McpConnection implements ToolServer {
   }
 
   private async establish(forget: () => void): Promise<Link> {
-    this.openLink ??= connector(
-      this.target,
-      this.secrets,
-      () => (this.tmp ??= mkdtempSync(join(tmpdir(), "brainproof-"))),
-    );
+    await this.renewing;
+    this.openLink ??= connector(this.target, this.secrets, this.life);
     try {
       const link = await (await this.openLink)();
       this.open.add(link);
-      link.client.onclose = (): void => {
+      const { client, server } = link;
+      client.onclose = (): void => {
         forget();
-        this.open.delete(link);
-        if (link.transport instanceof ChildTransport) this.deaths++;
+        // A link that we end has left the set by now.
+        if (!this.open.delete(link) || !server) return;
+        this.life.crashed(
+          server.output.after(server.ending ?? "the server closed its connection", this.secrets.redact),
+        );
+        void server.stop();
       };
+      if (this.target.connect.url) void server?.ended.then(() => client.close().catch(() => {}));
       // A legacy SSE session ends with its stream, and nothing sent after that is answered.
       link.client.onerror = (error): void => {
         if (error.message.startsWith("SSE error")) void link.client.close().catch(() => {});
@@ -172,15 +187,14 @@ class McpConnection implements ToolServer {
   }
 
   /** One slow call is no reason to restart a server that others are using; silence to a second request is. */
-  private async endIfHung({ client, transport }: Link): Promise<void> {
-    if (!(transport instanceof ChildTransport)) return;
+  private async endIfHung({ client, server }: Link): Promise<void> {
+    if (!server) return;
     const timeout = Math.min(this.target.timeout_s, 5) * 1000;
     const hung = await client.request({ method: "tools/list" }, { timeout }).then(
       () => false,
       (error: unknown) => codeOf(error) === SdkErrorCode.RequestTimeout,
     );
-    if (!hung) return;
-    await transport.close("the server hung and was ended");
+    if (hung) await server.stop("the server hung and was ended");
   }
 }
 

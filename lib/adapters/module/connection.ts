@@ -1,17 +1,19 @@
 import { type ChildProcess, fork } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, relative, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
 import type { Secrets } from "../../config/secret.js";
 import { ConnectionError, UnreadableReply } from "../../contract/adapter.js";
 import type { Arguments } from "../../contract/history.js";
 import { type OperationName, operationOf } from "../../contract/operations/index.js";
 import { messageOf, UsageError } from "../../input/errors.js";
+import { endingOf, LastOutput } from "../../system/last-output.js";
 import { packagePath } from "../../system/package.js";
 import { excerpt } from "../../system/plain-text.js";
+import { revealAll } from "../connect-schema.js";
+import { Lifecycle } from "../lifecycle.js";
 import { toolsOf } from "../methods.js";
-import { lineOf, revealAll, type Target } from "../profile.js";
+import { lineOf, type Target } from "../profile.js";
 import type { ToolServer } from "../tool-adapter.js";
 import { replyProblem } from "./check-reply.js";
 import { CLOSE_MS, type HostMessage, type HostRequest } from "./protocol.js";
@@ -31,25 +33,29 @@ export function connectModule(target: Target, secrets: Secrets): ToolServer {
   const { module = "", cwd = ".", env = {} } = target.connect;
   const file = resolve(cwd, module);
   const shown = relative(".", file);
-  let tmp: string | undefined;
+  const life = new Lifecycle();
+  const stopped = new WeakSet<ChildProcess>();
   let host: Promise<Host> | undefined;
-  let restarts = 0;
 
   async function start(): Promise<Host> {
     if (!existsSync(file)) throw new UsageError(`${lineOf(target, "connect.module")}: there is no module ${shown}`);
-    const folder = tmp ?? mkdtempSync(join(tmpdir(), "brainproof-"));
-    tmp = folder;
+    const folder = life.tmp();
+    const given = await revealAll(env, secrets, (name) => (name === "tmp" ? folder : undefined));
     const child = fork(packagePath("dist/lib/adapters/module/host.js"), [file, folder], {
-      ...{ cwd, execArgv: [], env: { ...process.env, ...(await revealAll(env, secrets, () => folder)) } },
+      ...{ cwd, execArgv: [], env: { ...process.env, ...given } },
       // Ctrl-C must leave it up for the clean-up.
-      ...{ detached: process.platform !== "win32", stdio: ["ignore", 2, 2, "ipc"] },
+      ...{ detached: process.platform !== "win32", stdio: ["ignore", 2, "pipe", "ipc"] },
+    });
+    const output = new LastOutput();
+    child.stderr?.setEncoding("utf8").on("data", (chunk: string) => {
+      output.add(chunk);
+      process.stderr.write(chunk);
     });
     const waiting = new Map<number, (message: HostMessage | Error) => void>();
     child.on("message", (message: HostMessage) => waiting.get(message.id)?.(secrets.redact(message)));
     child.on("error", () => {});
     child.on("exit", (status, signal) => {
-      const how = signal ? `was ended by ${signal}` : `exited with status ${status}`;
-      for (const settle of waiting.values()) settle(new ConnectionError(how, "unknown"));
+      for (const settle of waiting.values()) settle(new ConnectionError(endingOf(status, signal), "unknown"));
     });
 
     const messageFor = (id: number, seconds: number): Promise<HostMessage> =>
@@ -68,15 +74,17 @@ export function connectModule(target: Target, secrets: Secrets): ToolServer {
       });
 
     // A library may have to load a model first.
-    const { methods, problem } = await messageFor(0, Math.max(target.timeout_s, 60)).catch(
-      (error: unknown): HostMessage => ({ id: 0, problem: `${messageOf(error)} at its start` }),
-    );
+    const { methods, problem } = await messageFor(
+      0,
+      target.connect.start_timeout_s ?? Math.max(target.timeout_s, 60),
+    ).catch((error: unknown): HostMessage => ({ id: 0, problem: `${messageOf(error)} at its start` }));
     if (!methods) {
       child.kill("SIGKILL");
       throw new UsageError(`the module ${shown} ${excerpt(`${problem}`, 500)}`);
     }
-    child.on("exit", () => {
-      restarts++;
+    child.on("exit", (status, signal) => {
+      if (stopped.has(child)) return;
+      life.crashed(output.after(`the module ${endingOf(status, signal)}`, secrets.redact));
       host = undefined;
     });
     let last = 0;
@@ -88,6 +96,17 @@ export function connectModule(target: Target, secrets: Secrets): ToolServer {
   }
 
   const running = (): Promise<Host> => (host ??= start());
+
+  async function stop(started?: Promise<Host>): Promise<void> {
+    const child = (await started?.catch(() => {}))?.child;
+    if (!child || child.exitCode !== null || child.signalCode) return;
+    stopped.add(child);
+    const timer = setTimeout(() => child.kill("SIGKILL"), CLOSE_MS + 500);
+    if (child.connected) child.disconnect();
+    await once(child, "exit").finally(() => clearTimeout(timer));
+    // A process that the module started may still hold the pipe.
+    child.stderr?.destroy();
+  }
 
   return {
     // A method has no schema to show whether it takes tags or metadata, so only the profile can say so.
@@ -102,15 +121,17 @@ export function connectModule(target: Target, secrets: Secrets): ToolServer {
       if (problem) throw new UnreadableReply(`${shown}: the reply of ${name} has the wrong shape: ${problem}`);
       return reply;
     },
-    restarts: () => restarts,
+    life,
+    async renew() {
+      const old = host;
+      const renewing = life.renew(() => stop(old));
+      host = renewing.then(start);
+      host.catch(() => (host = undefined));
+      await renewing;
+    },
     async close() {
-      const child = (await host?.catch(() => {}))?.child;
-      if (child) {
-        const timer = setTimeout(() => child.kill("SIGKILL"), CLOSE_MS + 500);
-        if (child.connected) child.disconnect();
-        await once(child, "exit").finally(() => clearTimeout(timer));
-      }
-      if (tmp) rmSync(tmp, { recursive: true, force: true });
+      await stop(host);
+      life.discard();
     },
   };
 }

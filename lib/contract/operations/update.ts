@@ -8,6 +8,6 @@ export const update = defineOperation({
   args: z.object({ source_id, content: z.string(), domain }),
   subject: "source_id",
   reply: z.object({ updated: z.boolean() }),
-  fields: { updated: "updated" },
-  read: ([row]) => ({ updated: row ? row.flag("updated") : false }),
+  fields: { updated: "updated", id: "source_id" },
+  read: ([row]) => ({ updated: row ? row.flag("updated") : false, id: row?.text("id") }),
 });

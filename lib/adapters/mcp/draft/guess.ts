@@ -1,7 +1,8 @@
 import type { Tool } from "../../../contract/adapter.js";
 import { UsageError } from "../../../input/errors.js";
 import { suggest } from "../../../input/suggest.js";
-import { isDisposable, type Mapping, type Target } from "../../profile.js";
+import type { Mapping } from "../../mapping-schema.js";
+import { isDisposable, type Target } from "../../profile.js";
 import { type Candidate, candidatesFor, type Drafted, isAboutSame } from "./candidates.js";
 import type { Shape } from "./reply-shape.js";
 

@@ -3,7 +3,7 @@ import { dataOf, type Reply, textOf } from "../../../contract/reply.js";
 import { escapeRegExp } from "../../../input/template.js";
 import { isRecord } from "../../../input/tidy.js";
 import { valueAt } from "../../decode.js";
-import type { Mapping } from "../../profile.js";
+import type { Mapping } from "../../mapping-schema.js";
 
 export type Shape = Pick<Mapping, "items" | "columns" | "regex" | "fields">;
 

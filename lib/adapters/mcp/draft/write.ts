@@ -2,7 +2,7 @@ import { stringify } from "yaml";
 import type { Tool } from "../../../contract/adapter.js";
 import { OPERATION_NAMES, type OperationName } from "../../../contract/operations/index.js";
 import { excerpt, printable } from "../../../system/plain-text.js";
-import type { Connect } from "../../profile.js";
+import type { Connect } from "../../connect-schema.js";
 import type { DraftedOperation, Exploration } from "./guess.js";
 
 /** A server's own words stay on one line, so that they cannot leave the comment. */

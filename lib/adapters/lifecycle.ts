@@ -1,0 +1,36 @@
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import type { Life } from "../contract/adapter.js";
+
+const REMOVE = { recursive: true, force: true, maxRetries: 3 };
+
+/** The folder and the endings of a server that we start. */
+export class Lifecycle implements Life {
+  restarts = 0;
+  renewedAt = 0;
+  readonly crashes: string[] = [];
+  folder?: string;
+
+  /** What `{{tmp}}` stands for. */
+  tmp(): string {
+    this.folder ??= mkdtempSync(join(tmpdir(), "brainproof-"));
+    return this.folder;
+  }
+
+  crashed(summary: string): void {
+    this.restarts++;
+    this.crashes.push(summary);
+  }
+
+  /** Empties the folder, once `stop` has ended the server. What is under way counts as interrupted at once. */
+  async renew(stop: () => Promise<unknown>): Promise<void> {
+    this.renewedAt = ++this.restarts;
+    await stop();
+    for (const name of readdirSync(this.tmp())) rmSync(join(this.tmp(), name), REMOVE);
+  }
+
+  discard(): void {
+    if (this.folder) rmSync(this.folder, REMOVE);
+  }
+}
