@@ -50,11 +50,11 @@ const PAST_A_LIMIT =
   /too (long|short|large|big|small)|(at (least|most)|between|(more|less|fewer|longer|shorter) than|[<>]=?) \d|\bexceed|\b(max|min)(imum)?\b.{0,20}\d|\d+ ?(-|to) ?\d+ char/i;
 
 /** The path of a flag or cursor by which a reply says that it is only a part. */
-export function signOfMore(data: unknown, depth = 2): string | undefined {
+export function signOfMore(data: unknown, only?: "cursor", depth = 2): string | undefined {
   for (const [key, value] of Object.entries(isRecord(data) ? data : {})) {
-    if (/^(has_?(more|next(_?page)?)|(is_?|content_?)?truncated)$/i.test(key) && value === true) return key;
+    if (!only && /^(has_?(more|next(_?page)?)|(is_?|content_?)?truncated)$/i.test(key) && value === true) return key;
     if (/^next_?(cursor|offset|(page_?)?token)$/i.test(key) && value) return key;
-    const inner = depth && !/^(meta_?data|frontmatter)$/i.test(key) && signOfMore(value, depth - 1);
+    const inner = depth && !/^(meta_?data|frontmatter)$/i.test(key) && signOfMore(value, only, depth - 1);
     if (inner) return `${key}.${inner}`;
   }
   return undefined;

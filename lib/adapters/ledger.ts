@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { type Corpus, writesOf } from "../checks/corpus.js";
 import { wording } from "../claims/words.js";
 import { CANARY, type Place, placeOf } from "../contract/document.js";
@@ -42,7 +42,11 @@ function push<T>(lists: Map<string, T[]>, key: string, item: T): void {
 /** An id that names nothing, in the form of one that the server gave. A server may reject an id of another form. */
 export function unusedIdLike(given = ""): string | undefined {
   if (/^\d+$/.test(given)) return `${2 ** 31 - 1}`;
-  return /^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(given) ? randomUUID() : undefined;
+  if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(given)) return randomUUID();
+  // A hash, a ULID or the like, perhaps behind a prefix.
+  const [, prefix, tail] = /^(\w*[_:-])?([a-z\d]{16,128})$/i.exec(given) ?? [];
+  const hex = randomBytes(64).toString("hex").slice(1, tail?.length);
+  return tail && `${prefix ?? ""}0${tail === tail.toUpperCase() ? hex.toUpperCase() : hex}`;
 }
 
 /** What one attempt has written or may have written, and how the server names it. */

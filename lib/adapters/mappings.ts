@@ -65,12 +65,15 @@ export function capabilitiesOf(profile: Profile, tools: Tool[]): Capabilities {
   const { read, write } = profile.tools;
   const reads = ({ name, annotations }: Tool): boolean =>
     !write.includes(name) && (read.includes(name) || (!profile.ops && annotations?.readOnlyHint === true));
-  const scoped = offers.some(([, { features }]) => features.includes("namespace"));
+  const ids = idsOf(profile);
+  // An id of the server's own names one document whatever its domain. Every other call has to be told the domain.
+  const told = offers.filter(([name]) => ids === "kept" || !takesStoredId(name as OperationName));
+  const scoped = told.length > 0 && told.every(([, { features }]) => features.includes("namespace"));
   return {
     tools,
     operations: Object.fromEntries(offers),
     readTools: tools.filter((tool) => reads(tool) && !needsTasks(tool)).map(({ name }) => name),
-    ids: idsOf(profile),
+    ids,
     domains: scoped && placeholdersIn(profile.namespace).includes("domain"),
     ...{ semantic, verbatim, keywords, merges },
     limits: { ...declaredLimits(mappings, tools), ...profile.limits },

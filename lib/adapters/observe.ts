@@ -4,7 +4,7 @@ import { type Arguments, type Event, replyOf } from "../contract/history.js";
 import type { Item } from "../contract/operation.js";
 import type { OperationName } from "../contract/operations/index.js";
 import type { Ledger } from "./ledger.js";
-import { CROWDED } from "./probe.js";
+import { CROWDED, ownTextQuery } from "./probe.js";
 import type { Target } from "./profile.js";
 import type { Turns } from "./turns.js";
 
@@ -55,6 +55,8 @@ async function searchFor(
   const searches = [...new Set(words)].map(
     (query) => () => read("search", { domain, query, ...(!CANARY.test(query) && { limit: CROWDED }) }),
   );
+  for (const text of capabilities.keywords ? [] : texts.filter(Boolean))
+    searches.push(() => read("search", { domain, query: ownTextQuery(text, capabilities.limits), limit: CROWDED }));
   return capabilities.operations.search && searches.length ? readAll(searches) : undefined;
 }
 

@@ -73,6 +73,10 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
   return { presence: "present", ids, doubt: doubts[0], shared: doubts.includes(FOREIGN_TEXT), freedAt };
 }
 
+/** Whether a read shows a document of ours at a place now. */
+export const isShown = async (inspector: Inspector, place: Place): Promise<boolean> =>
+  (await examine(inspector, place)).presence === "present";
+
 /**
  * Finds out which of the server's ids are a document's at this moment. An id that the server gave earlier proves
  * nothing: it may have been given to someone else's document since.

@@ -46,9 +46,10 @@ export class Pacer {
         this.release();
       }
       calls.push(...completed.calls);
-      if (!completed.busy || now || completed.outcome !== "unavailable") return { ...completed, calls };
+      if (!completed.busy || completed.outcome !== "unavailable") return { ...completed, calls };
       if (this.isHopeless(tool))
         return notOk("unavailable", `${completed.error} (busy_wait_s is ${this.patienceMs / 1000})`, calls);
+      if (now) return { ...completed, calls };
     }
   }
 

@@ -1,5 +1,7 @@
 import type { Corpus } from "../checks/corpus.js";
+import type { Limits } from "../contract/adapter.js";
 import { CANARY, type Document } from "../contract/document.js";
+import { cutTo } from "../contract/fit.js";
 
 /** A word that singles a document out. `fresh` if no other repetition can have it. */
 export interface Probe {
@@ -18,6 +20,9 @@ const wordsIn = (text: string): Set<string> =>
       .split(/[\s,;:()[\]{}<>"'“”‘’«»。、，：]+/u)
       .map((chunk) => chunk.replace(/^[^\p{L}\p{N}]+|[^\p{L}\p{M}\p{N}]+$/gu, "")),
   );
+
+/** A search by meaning may miss a rare word, and finds a text best by the text itself. */
+export const ownTextQuery = (content: string, { max_query = 250 }: Limits): string => cutTo(content.trim(), max_query);
 
 /** Returns a function that picks a document's most distinctive word: a canary, else a code, else a long word. */
 export function probesOf(corpus: Corpus): (document: Pick<Document, "content">) => Probe | undefined {

@@ -44,7 +44,7 @@ export function referenceTarget(args: string[] = []): Target {
   return { ...profileSchema.parse({ connect, index_wait_s: 0 }), name: "reference", lines: {} };
 }
 
-const bundledNames = (): string[] =>
+export const bundledNames = (): string[] =>
   readdirSync(packagePath("profiles"))
     .filter((file) => file.endsWith(".yaml"))
     .map((file) => basename(file, ".yaml"));
@@ -55,7 +55,7 @@ function fromText(text: string, name: string | undefined, dir: string, configure
   if (bundledNames().includes(text)) {
     const target = loadProfile(packagePath("profiles", `${text}.yaml`), name);
     // An installed copy of the server is looked for from the user's folder.
-    return { ...target, connect: { ...target.connect, cwd: resolve(dir) } };
+    return target.connect.module ? target : { ...target, connect: { ...target.connect, cwd: resolve(dir) } };
   }
   const path = relative(".", resolve(dir, untildify(text)));
   if (/\.(ya?ml|json)$/i.test(text) || existsSync(path)) return loadProfile(path, name);

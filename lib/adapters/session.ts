@@ -7,6 +7,7 @@ import { isWrite, OPERATIONS, type OperationName, takesDocument } from "../contr
 import { fillFrom } from "../input/template.js";
 import type { Ledger } from "./ledger.js";
 import { misreading } from "./misreading.js";
+import { isShown } from "./ownership.js";
 import type { Target } from "./profile.js";
 import { turnsAt } from "./turns.js";
 import { needsProof, prepareWrite, type Removal, removeDocument, type Writer } from "./writes.js";
@@ -44,10 +45,12 @@ export class Session {
   readonly ledger: Ledger;
   readonly history: History;
   private readonly writer: Writer;
+  private readonly renewedAt: number;
 
   constructor(private readonly options: SessionOptions) {
     const { target, capabilities, ledger, log, signal, interrupted = false } = options;
     [this.target, this.capabilities, this.ledger, this.history] = [target, capabilities, ledger, log.history];
+    this.renewedAt = options.adapter.life.renewedAt;
     const send = this.send.bind(this);
     const record: Writer["record"] = (operation, args, act) => this.record(operation, args, HARNESS, act);
     const read: Writer["read"] = (operation, args, id) => record(operation, args, () => send(operation, args, id));
@@ -109,6 +112,14 @@ export class Session {
     return removeDocument(this.writer, place);
   }
 
+  instructions(): Promise<string | undefined> {
+    return this.options.adapter.instructions();
+  }
+
+  isShown(place: Place): Promise<boolean> {
+    return isShown(this.writer, place);
+  }
+
   /** Does what has to come before an operation is sent, and returns the function that sends it. */
   private async prepare({ operation, args }: Invoke, caller: Caller): Promise<() => Promise<Event>> {
     const send = isWrite(operation)
@@ -140,6 +151,7 @@ export class Session {
 
   private async send(operation: OperationName, args: Arguments, id?: string, now?: boolean): Promise<Completed> {
     const { adapter, signal } = this.options;
+    if (adapter.life.renewedAt !== this.renewedAt) return notOk("unavailable", "the server was given an empty store");
     const domain = this.namespace(`${args.domain}`);
     const completed = await adapter.invoke(operation, { ...args, id, domain }, { signal, now });
     const asked = takesDocument(operation) ? (id ?? `${args.source_id}`) : undefined;

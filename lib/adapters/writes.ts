@@ -9,8 +9,8 @@ import { type Proof, proveOwnership } from "./ownership.js";
 // Every write of a session passes through here: it is journaled, and a delete or an update needs proof of ownership.
 
 export interface Writer extends Inspector {
-  /** Sends an operation as it is. `id` is the server's. */
-  send(operation: OperationName, args: Arguments, id?: string): Promise<Completed>;
+  /** Sends an operation as it is. `id` is the server's. With `now`, it does not wait for a busy server. */
+  send(operation: OperationName, args: Arguments, id?: string, now?: boolean): Promise<Completed>;
   /** Makes an event of what `act` does. */
   record(operation: OperationName, args: Arguments, act: () => Promise<Completed>): Promise<Event>;
 }
@@ -51,37 +51,69 @@ const leftAlone = ({ source_id }: Place, doubt = "its id has changed"): Complete
   notOk("unavailable", `${source_id} was left alone, because ${doubt}`);
 
 /** Sends a delete or an update for one id. The journal says if it may have freed that id. */
-async function changeId(writer: Writer, operation: OperationName, args: Arguments, id: string): Promise<Completed> {
-  if (OPERATIONS[operation].effect !== "removes" || writer.capabilities.ids === "kept")
-    return writer.send(operation, args, id);
+async function changeId(
+  writer: Writer,
+  operation: OperationName,
+  args: Arguments,
+  id: string,
+  now: boolean,
+): Promise<Completed> {
+  if (writer.capabilities.ids === "kept") return writer.send(operation, args, id, now);
+  if (OPERATIONS[operation].effect !== "removes") {
+    const updated = await writer.send(operation, args, id, now);
+    const server_id = updated.result.id ?? id;
+    if (server_id !== id) await writer.ledger.record({ ...placeIn(args), server_id });
+    return updated;
+  }
   const note = (state: Write["state"]): Promise<void> =>
     writer.ledger.record({ ...placeIn(args), server_id: id, state });
   await note("deleting");
-  const completed = await writer.send(operation, args, id);
+  const completed = await writer.send(operation, args, id, now);
   const { outcome, result } = completed;
   await note(outcome === "unknown" ? "deleting" : outcome === "ok" && result.deleted !== false ? "deleted" : undefined);
   return completed;
 }
 
 /** Sends a delete or an update for each id that is shown to be the document's. With none, nothing is sent. */
-async function change(writer: Writer, operation: OperationName, args: Arguments, proof: Proof): Promise<Completed> {
+async function changeAll(
+  writer: Writer,
+  operation: OperationName,
+  args: Arguments,
+  proof: Proof,
+  now: boolean,
+): Promise<Completed> {
   const { turns } = writer;
   // A number may be a position in a list, which every delete shifts. So no other comes between its proof and its use.
   async function changeNumber(id: string): Promise<Completed> {
     const { ids, doubt } = proof.deletes === turns.deletes ? proof : await proveOwnership(writer, placeIn(args));
     if (!ids.includes(id)) return leftAlone(placeIn(args), doubt);
-    return changeId(writer, operation, args, id).finally(() => {
+    return changeId(writer, operation, args, id, true).finally(() => {
       if (OPERATIONS[operation].effect === "removes") turns.deletes++;
     });
   }
   const calls: Call[] = [];
   let last: Completed = { outcome: "ok", result: { items: [], ...OPERATIONS[operation].read([]) }, calls };
   for (const id of proof.ids) {
-    last = await (/^\d+$/.test(id) ? turns.take(() => changeNumber(id)) : changeId(writer, operation, args, id));
+    last = await (/^\d+$/.test(id) ? turns.take(() => changeNumber(id)) : changeId(writer, operation, args, id, now));
     calls.push(...last.calls);
     if (last.outcome !== "ok") break;
   }
   return { ...last, calls };
+}
+
+/**
+ * A proof grows old while a busy server is waited for, so it is made again. Where the proofs themselves use up the
+ * server's allowance, the third is followed by a wait, unless the id is a number, which a server may give out again.
+ */
+async function change(writer: Writer, operation: OperationName, args: Arguments, first: Proof): Promise<Completed> {
+  const calls: Call[] = [];
+  for (let [proof, proofs] = [first, 1]; ; proofs++) {
+    const completed = await changeAll(writer, operation, args, proof, proofs < 3);
+    calls.push(...completed.calls);
+    if (!completed.busy || completed.outcome !== "unavailable") return { ...completed, calls };
+    proof = await proveOwnership(writer, placeIn(args));
+    if (proof.doubt) return { ...leftAlone(placeIn(args), proof.doubt), calls };
+  }
 }
 
 /** Does what has to come before a write, and returns the function that sends it. */
@@ -130,6 +162,7 @@ export async function removeDocument(writer: Writer, { domain, source_id }: Plac
 
   // Where the server says that it did not delete the document, a second look tells whether it is there.
   const accepted = event.outcome === "ok" && (event.result.deleted === undefined || presence === "unknown");
+  if (accepted && presence === "present") return { status: "deleted" };
   if (accepted || (await proveOwnership(writer, place)).presence === "absent") return { status: "absent" };
   return { status: "left", reason: `${event.tool} did not delete it${event.error ? `: ${event.error}` : ""}` };
 }

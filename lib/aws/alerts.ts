@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { findingLine } from "../results/wording.js";
 import type { CaseSummary, RunRecord } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { counted, excerpt, printable } from "../system/plain-text.js";
@@ -53,6 +54,7 @@ export function alertFor(run: RunRecord, cases: CaseSummary[], fresh: CaseSummar
   const lines = [
     `Run ${run_id} against ${run.target} (${run.mode}): ${totals.pass} passed, ${totals.fail} failed, ${counted(totals.error, "error")}, ${totals.skipped} skipped.`,
     ...(unfinished ? [`It did not finish: ${excerpt(run.stop?.reason ?? status, 1000)}`] : []),
+    ...(run.findings ?? []).map(findingLine),
     ...(left_behind ? [`${counted(left_behind, "document")} may still be in the brain.`] : []),
     ...section(
       "Newly failing:",

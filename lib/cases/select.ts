@@ -6,7 +6,7 @@ import { looseKey } from "../input/tidy.js";
 import { excerpt } from "../system/plain-text.js";
 import type { Case } from "./schema.js";
 
-export type Selection = Pick<RunSettings, "cases" | "category" | "tag" | "severity">;
+export type Selection = Pick<RunSettings, "cases" | "exclude" | "category" | "tag" | "severity">;
 
 /** A glob becomes a regular expression, and with groups or many stars one can take hours to fail. */
 export const CASE_GLOB = /^(?=.{1,100}$)[\w.?[\]-]*(\*[\w.?[\]-]*){0,4}$/;
@@ -34,7 +34,7 @@ const FACETS: Record<"category" | "tag" | "severity", (testCase: Case) => string
 };
 
 /**
- * The cases that the ids or globs name, in their order, narrowed by category, tag and severity.
+ * The cases that the ids or globs name, in their order, narrowed by category, tag and severity, less `exclude`.
  * A case outside the default set is chosen only by its id, a glob or a tag.
  */
 export function selectCases(cases: Case[], selection: Selection): Case[] {
@@ -51,6 +51,8 @@ export function selectCases(cases: Case[], selection: Selection): Case[] {
       FACETS[facet](each).some((value) => wanted.map(looseKey).includes(looseKey(value))),
     );
   }
+  const excluded = new Set(selection.exclude?.flatMap((pattern) => matching(cases, pattern)));
+  chosen = chosen.filter((each) => !excluded.has(each));
   if (!chosen.length) throw new UsageError("no case fits the selection; `brainproof cases` lists them all");
   return chosen;
 }

@@ -19,6 +19,8 @@ export interface CheckResult {
   manner?: string;
   /** The id of the event that proves it. */
   event?: string;
+  /** Set on a failure if the target never made the promise: why it does not count. */
+  waived?: string;
 }
 
 export const describeFailure = ({ subject, expected, found, refuted }: CheckResult): string =>

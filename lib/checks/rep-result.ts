@@ -74,9 +74,12 @@ const criticalOf = (failed: CheckResult[], more: string[] = []): string[] => [
 
 /** Without a judge, any failed check fails the repetition, and the score only describes it. */
 export function checkedResult(checks: CheckResult[]): RepResult {
-  const failed = checks.filter((check) => !check.passed);
+  const binding = checks.filter((check) => !check.waived);
+  const failed = binding.filter((check) => !check.passed);
   const [first] = failed;
-  const base = { ...scoreChecks(checks), critical_failures: criticalOf(failed) };
+  const waived = checks.find((check) => check.waived)?.waived;
+  if (!first && waived) return skippedResult(waived);
+  const base = { ...scoreChecks(binding), critical_failures: criticalOf(failed) };
   if (!first)
     return { ...base, outcome: "pass", cause: null, reason: "Every check passed.", expected: null, found: null };
   const { cause = "undetermined", expected, found } = first;

@@ -7,6 +7,7 @@ import { settingsFrom } from "./run-flags.js";
 
 export interface SelectionFlags {
   config?: string;
+  exclude?: string[];
   category?: string[];
   tag?: string[];
   severity?: string[];
@@ -14,8 +15,8 @@ export interface SelectionFlags {
 
 /** The cases that arguments and selection flags name. With `all`, those outside the default set count like the rest. */
 export function chosenCases(selectors: string[], flags: SelectionFlags, { all = false } = {}): Case[] {
-  const { category, tag, severity } = flags;
-  const selection = settingsFrom({ category, tag, severity });
+  const { exclude, category, tag, severity } = flags;
+  const selection = settingsFrom({ exclude, category, tag, severity });
   const { cases, patterns } = gatherCases(selectors, loadConfig({ file: flags.config }), warn);
   // A folder's patterns name its default set alone.
   const onlyPaths = selectors.every((selector) => !patterns.includes(selector));

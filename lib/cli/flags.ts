@@ -28,3 +28,12 @@ export const list = (text: string, earlier: string[] = []): string[] => [
 ];
 
 export const port = wholeNumber(0, 65_535);
+
+const UNIT_HOURS = { h: 1, d: 24, w: 168 };
+
+/** A flag's parser that takes hours, days or weeks, and gives milliseconds. */
+export function age(text: string): number {
+  const [, count, unit] = /^(\d+)([hdw])$/.exec(text) ?? [];
+  if (!unit) throw new InvalidArgumentError("Give hours, days or weeks, such as 12h, 30d or 2w.");
+  return Number(count) * UNIT_HOURS[unit as keyof typeof UNIT_HOURS] * 3_600_000;
+}

@@ -11,6 +11,7 @@ const COMMANDS: Record<string, string> = {
   resume: "take up a run's unfinished and errored repetitions",
   cancel: "stop a run and clean up after it",
   runs: "list the stored runs, newest first",
+  prune: "remove old runs from the local store",
   show: "print a stored run",
   compare: "tell a regression between two runs from noise",
   report: "write a run as pages, JUnit XML, Markdown, CSV or JSON",

@@ -11,10 +11,11 @@ import type { Backend, BackendFlags } from "./backend.js";
 export const withConfigFlag = (command: Command): Command =>
   command.option("--config <file>", "the settings file (default: brainproof.yaml)", untildify);
 
+export const withStoreFlags = (command: Command): Command =>
+  withConfigFlag(command).option("--store <dir>", "where runs are kept (default: .brainproof)", untildify);
+
 export const withBackendFlags = (command: Command): Command =>
-  withConfigFlag(command)
-    .option("--store <dir>", "where runs are kept (default: .brainproof)", untildify)
-    .addOption(new Option("--stack <name>", "use this deployment on AWS").conflicts("store"));
+  withStoreFlags(command).addOption(new Option("--stack <name>", "use this deployment on AWS").conflicts("store"));
 
 /** A run's request. With `--stack` it is made of what was deployed, with the deployment's defaults. */
 export async function requestFor(
@@ -28,12 +29,15 @@ export async function requestFor(
   return (await import("./stack-backend.js")).deployedRequest(stack, options);
 }
 
+export const storeDirOf = (flags: BackendFlags, config: Config): string =>
+  flags.store ?? (relative(".", resolve(config.dir, config.settings.store)) || ".");
+
 async function openLocal(flags: BackendFlags, config: Config, writes: boolean): Promise<Backend> {
   const [{ openLocalStore }, { createLocalRunner }] = await Promise.all([
     import("../store/local/open.js"),
     import("../engine/local-runner.js"),
   ]);
-  const dir = flags.store ?? (relative(".", resolve(config.dir, config.settings.store)) || ".");
+  const dir = storeDirOf(flags, config);
   const store = openLocalStore(dir, { create: writes });
   return {
     config,

@@ -8,6 +8,7 @@ import { amount, list, wholeNumber } from "./flags.js";
 
 export const withSelectionFlags = (command: Command): Command =>
   command
+    .option("--exclude <cases>", "leave out these cases, by id or glob", list)
     .option("--category <names>", "only cases of these categories", list)
     .option("--tag <names>", "only cases with one of these tags", list)
     .option("--severity <levels>", "only cases of these severities", (text, earlier: string[]) =>

@@ -10,6 +10,7 @@ const names = z.array(name).max(1000);
 export const runSettingsSchema = z
   .strictObject({
     cases: names.describe("Case ids or globs. Default: every case of the default set."),
+    exclude: names.describe("Ids or globs of cases to leave out."),
     category: names,
     tag: names,
     severity: z.array(z.enum(SEVERITIES)).max(SEVERITIES.length),

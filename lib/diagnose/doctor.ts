@@ -1,7 +1,8 @@
 import { canFetch } from "../adapters/mappings.js";
-import { lineOf, type Target } from "../adapters/profile.js";
-import { createSample } from "../adapters/sample.js";
+import { isDisposable, lineOf, type Target } from "../adapters/profile.js";
+import { createSample, openSamples } from "../adapters/sample.js";
 import { contrast } from "../checks/check-result.js";
+import { isPreviewOf } from "../checks/preview.js";
 import { type Adapter, answered, UnreadableReply } from "../contract/adapter.js";
 import { refusalOf, replyOf } from "../contract/history.js";
 import { textOf } from "../contract/reply.js";
@@ -12,10 +13,13 @@ import { messageOf, UsageError } from "../input/errors.js";
 import { type Model, ROLES, userMessage } from "../models/model.js";
 import { counted, excerpt } from "../system/plain-text.js";
 import { argumentsFor } from "../workloads/ingest.js";
-import { lookUp, waitForIndex } from "../workloads/lookup.js";
+import { waitForIndex } from "../workloads/lookup.js";
+import { poll } from "../workloads/poll.js";
+import { runProfileTrial, TRIALS } from "./trials/index.js";
+import type { Mistake } from "./trials/trial.js";
 
 export interface Diagnosis {
-  /** `connect`, an operation, or `model`. */
+  /** `connect`, an operation, `profile` or `model`. */
   subject: string;
   /** `setting`: a line of the user's has to change. `absent`: the target does not offer it. */
   status: "ok" | "absent" | "failed" | "setting" | "unreachable";
@@ -50,9 +54,9 @@ async function diagnose(subject: string, examine: () => Promise<string | undefin
 
 /** Stores, finds, fetches and deletes one document. */
 async function trySample(adapter: Adapter, target: Target): Promise<Diagnosis[]> {
-  const { document, canary, absent, open } = createSample();
-  const { domain, source_id, content } = document;
-  const session = await open(adapter, target);
+  const document = createSample((await adapter.capabilities()).limits);
+  const { domain, source_id, content, absent } = document;
+  const session = await openSamples(adapter, target, [document]);
   const { capabilities, history } = session;
   function symptom(key: string, problem: string, event = history.at(-1)): Symptom {
     const reply = `${event?.tool} replied: ${excerpt(textOf(replyOf(event) ?? {}), 300)}`;
@@ -69,16 +73,16 @@ async function trySample(adapter: Adapter, target: Target): Promise<Diagnosis[]>
         `the sample did not show within ${target.index_wait_s} s; check this mapping, or raise index_wait_s`,
       );
     const text = history.at(-1)?.result.items.find((item) => item.own)?.text;
-    if (
-      text !== undefined &&
-      capabilities.verbatim &&
-      !(searches ? text && content.includes(text) : text === content)
-    ) {
+    const isCompared =
+      text !== undefined && capabilities.verbatim && capabilities.operations[operation]?.features.includes("text");
+    if (isCompared && !(searches ? text && content.includes(text) : text === content)) {
       const { expected, found } = contrast(content, text);
-      throw symptom(
-        `${key}.fields.text`,
-        `${expected} came back as ${found}; if the server rewrites text, set capabilities.verbatim to false`,
-      );
+      const advice = text.includes(content)
+        ? "take the text out of it with extract.text"
+        : searches && isPreviewOf(content, text)
+          ? "that is a preview, so set ops.search.snippets to true"
+          : "if the server rewrites text, set capabilities.verbatim to false";
+      throw symptom(`${key}.fields.text`, `${expected} came back as ${found}; ${advice}`);
     }
 
     const nothing = await session.ask(operation, { domain, ...(searches ? { query: absent } : { source_id: absent }) });
@@ -111,10 +115,8 @@ async function trySample(adapter: Adapter, target: Target): Promise<Diagnosis[]>
         "ops.delete",
         `the sample ${source_id} was left alone, because ${removal.status === "left" ? removal.reason : "no read finds it"}`,
       );
-    if (
-      refusalOf(answered(event)) ||
-      (await lookUp(session, document, { word: canary, fresh: true })).presence === "present"
-    )
+    const window = { since: event.end, until: event.end + target.index_wait_s * 1000 };
+    if (refusalOf(answered(event)) || !(await poll(async () => !(await session.isShown(document)), window)).met)
       throw symptom("ops.delete", `the sample ${source_id} is still there`, event);
     return `${event.tool} removed it`;
   }
@@ -127,6 +129,36 @@ async function trySample(adapter: Adapter, target: Target): Promise<Diagnosis[]>
     await diagnose("fetch", async () => (canFetch(capabilities) ? find("fetch") : undefined)),
     await diagnose("delete", async () => capabilities.operations.delete && remove()),
   ];
+}
+
+function diagnosisOf(target: Target, { key, problem, fix = {}, orFault }: Mistake): Diagnosis {
+  const changes = Object.entries(fix).map(([name, value]) =>
+    value === undefined ? `remove ${name}` : `set ${name} to ${JSON.stringify(value)}`,
+  );
+  const advice = changes.length ? `; ${orFault ? "if that is by design, " : ""}${changes.join(" and ")}` : "";
+  return {
+    subject: "profile",
+    status: orFault ? "failed" : "setting",
+    message: `${key && `${lineOf(target, key)}: `}${problem}${advice}`,
+  };
+}
+
+/** Looks for what the plain sample cannot show. A server that speaks the brain contract has no profile to be wrong. */
+async function tryProfile(adapter: Adapter, target: Target): Promise<Diagnosis[]> {
+  const diagnoses: Diagnosis[] = [];
+  if (!target.ops && !target.connect.module) return diagnoses;
+  const outcome = await diagnose("profile", async () => {
+    if (!(await adapter.capabilities()).operations.delete && !isDisposable(target)) return undefined;
+    for (const trial of TRIALS) {
+      const { mistake, left } = await runProfileTrial(trial, adapter, target);
+      if (mistake) diagnoses.push(diagnosisOf(target, mistake));
+      if (left[0]) throw new Symptom(`the sample ${left[0].source_id} may still be in the server: ${left[0].reason}`);
+    }
+    return "lengths, copies, titles, domains and replies of several results fit the profile";
+  });
+  if (outcome.status === "absent")
+    outcome.message = "limits and duplicates were not tried, since the samples could not be deleted";
+  return outcome.status === "ok" && diagnoses.length ? diagnoses : [...diagnoses, outcome];
 }
 
 async function tryModel(model: Model, callsTools: boolean): Promise<string> {
@@ -155,7 +187,10 @@ export async function checkUp(connections: Connections, request: RunRequest): Pr
       return `${request.target.name} lists ${counted(plan.tools.length, "tool")}`;
     }),
   ];
-  if (plan) diagnoses.push(...(await trySample(await connections.adapter(request.target), request.target)));
+  const adapter = await connections.adapter(request.target);
+  if (plan) diagnoses.push(...(await trySample(adapter, request.target)));
+  if (diagnoses.every(({ status }) => status === "ok" || status === "absent"))
+    diagnoses.push(...(await tryProfile(adapter, request.target)));
   const specs = new Map(
     ROLES.flatMap((role) => request.models[role] ?? []).map((spec) => [JSON.stringify(spec), spec]),
   );

@@ -2,12 +2,15 @@ import { Ledger, type Write } from "../adapters/ledger.js";
 import { Session } from "../adapters/session.js";
 import type { Corpus } from "../checks/corpus.js";
 import { ConnectionError } from "../contract/adapter.js";
+import type { History } from "../contract/history.js";
+import { OPERATIONS } from "../contract/operations/index.js";
 import { messageOf } from "../input/errors.js";
 import { KEYS } from "../store/keys.js";
 import type { Attempt } from "../store/records.js";
 import { type Context, RepError } from "../workloads/workload.js";
 import type { Log, LogArtifact, Trace } from "./artifacts.js";
 import { readSeries } from "./evidence.js";
+import { recordIncidents } from "./incidents.js";
 import { newLease, RENEWAL_MS } from "./lease.js";
 import { logName, writeLog } from "./logs.js";
 import { meteredModel } from "./metered-model.js";
@@ -22,6 +25,18 @@ export interface Leased {
   log: Log;
   /** Aborts when the run is stopped or the lease is lost. */
   signal: AbortSignal;
+}
+
+/** The source ids of acknowledged writes that no later event has shown or deleted. A server may have queued them. */
+export function unseenWrites({ request }: Repetition, history: History): string[] {
+  const unseen = new Set<string>();
+  for (const { operation, outcome, subject = "", result } of request.target.index_wait_s ? history : []) {
+    const effect = operation && outcome === "ok" && OPERATIONS[operation].effect;
+    if (effect === "stores" && !result.duplicate) unseen.add(subject);
+    if (effect === "removes") unseen.delete(subject);
+    for (const { id } of result.items) unseen.delete(id);
+  }
+  return [...unseen];
 }
 
 class LeaseLost extends Error {}
@@ -76,13 +91,17 @@ export async function withLease(
     const open = log.history.flatMap(
       ({ operation, reason, subject }) => (operation === "ingest" && reason && subject) || [],
     );
-    const unsettled = [...(attempt.unsettled ?? []), ...open].slice(0, MAX_UNSETTLED);
+    const unsettled = [...(attempt.unsettled ?? []), ...open, ...unseenWrites(rep, log.history)].slice(
+      0,
+      MAX_UNSETTLED,
+    );
     const interruption = attempt.interruption ?? messageOf(failure);
     changes = attempt.phase === "queried" ? {} : { phase: "abandoned", interruption, unsettled };
   } finally {
     clearInterval(timer);
     rep.signal?.removeEventListener("abort", follow);
   }
+  await recordIncidents(store, rep.run, (await rep.env.adapter(rep.request.target)).life, ref.test_id);
   if (!(await write({ ...changes, lease: null }))) return undefined;
   if (failure === undefined) return attempt;
   await writeLog<LogArtifact>(store, KEYS.abandoned(ref, attempt.number), { ...log, reason: messageOf(failure) });

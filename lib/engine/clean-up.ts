@@ -26,7 +26,7 @@ async function removeAll(rep: Repetition, leased: Leased): Promise<Partial<Attem
   if (!operations.delete && current && attempt.phase === "queried" && ids === "kept") return { written: places };
 
   const from = attempt.cleaned ?? 0;
-  const { left, absent, pausedAt } = await removeDocuments(session, from, deadline);
+  const { left, absent, undeleted, pausedAt } = await removeDocuments(session, from, deadline);
   await writeLog(store, key, log);
   const late = absent.filter(({ source_id, unseen }) => unseen || attempt.unsettled?.includes(source_id));
   const listed = [
@@ -37,6 +37,7 @@ async function removeAll(rep: Repetition, leased: Leased): Promise<Partial<Attem
     written: (from && attempt.written - (places - from)) + left.length + (places - (pausedAt ?? places)),
     left: [...((from && attempt.left) || []), ...listed].slice(0, MAX_LEFT_LISTED),
     late: current ? (attempt.late ?? 0) + late.length : 0,
+    undeleted: (from && (attempt.undeleted ?? 0)) + undeleted || undefined,
     cleaned: pausedAt,
     unsettled: pausedAt ? attempt.unsettled : undefined,
   };

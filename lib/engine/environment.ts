@@ -11,6 +11,7 @@ import type { Lease } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import type { Plan, RunRequest } from "./artifacts.js";
 import { requireArtifact } from "./evidence.js";
+import { RepQueue } from "./queue.js";
 
 /** What an entry point chooses to reach. A step that needs no target or no model can be given none. */
 export interface Reach {
@@ -28,6 +29,7 @@ export interface Connections {
 /** What the steps share within one process. */
 export interface Environment extends Connections {
   store: Store;
+  queue: RepQueue;
   request(runId: string): Promise<RunRequest>;
   plan(runId: string): Promise<Plan>;
   /** What the run's target could do when the run was planned. */
@@ -86,7 +88,7 @@ export function createEnvironment(store: Store, reach: Reach, isDead?: (lease: L
   const plan: Environment["plan"] = (runId) => snapshot(KEYS.plan(runId));
   return {
     ...openConnections(reach),
-    ...{ store, request, plan },
+    ...{ store, request, plan, queue: new RepQueue() },
     capabilities: (runId) =>
       snapshot(runId, async () => capabilitiesOf((await request(runId)).target, (await plan(runId)).tools)),
     isHeld: (lease) => lease !== null && lease.expires_at > Date.now() && !isDead?.(lease),

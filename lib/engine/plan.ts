@@ -1,3 +1,4 @@
+import { isDisposable } from "../adapters/profile.js";
 import { eachRep, requireRun } from "../store/access.js";
 import { KEYS } from "../store/keys.js";
 import type { RepRef } from "../store/records.js";
@@ -14,7 +15,7 @@ export async function draftPlan(connections: Connections, request: RunRequest): 
   for (const testCase of request.cases) {
     const reason = skipReason(workload, testCase, request.target, capabilities);
     if (reason) plan.skipped[testCase.test_id] = reason;
-    else if (!capabilities.operations.delete)
+    else if (!capabilities.operations.delete && !isDisposable(request.target))
       plan.will_remain += workload.needs(testCase).documents * testCase.repetitions;
   }
   return plan;

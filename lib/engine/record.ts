@@ -98,7 +98,7 @@ export async function conclude(
     attempt: number,
     trace: [discarded, corpus?.trace ?? [], ingest?.trace ?? [], query?.trace ?? [], rep.trace].flat(),
     prices: request.prices,
-    index_lag_ms: ingest?.lag_ms,
+    index_lag_ms: assessment.lag_ms ? Math.max(assessment.lag_ms, ingest?.lag_ms ?? 0) : ingest?.lag_ms,
     notes,
   });
 

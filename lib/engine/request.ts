@@ -31,12 +31,13 @@ const withoutUndefined = <T extends object>(settings: T): T =>
 
 /** Settings over their defaults. Naming cases sets the default selection aside, and `model: none` the default models. */
 export function mergeSettings(defaults: RunSettings, settings: RunSettings): RunSettings {
-  const { cases, category, tag, severity, generator_model, judge_model, ingest, ...rest } = defaults;
+  const { cases, exclude, category, tag, severity, generator_model, judge_model, ingest, ...rest } = defaults;
   const selects = [settings.cases, settings.category, settings.tag, settings.severity].some((list) => list?.length);
   return {
     ...withoutUndefined({
       ...rest,
       ...(!selects && { cases, category, tag, severity }),
+      ...(!settings.cases?.length && { exclude }),
       ...(settings.model !== "none" && { generator_model, judge_model, ingest }),
     }),
     ...withoutUndefined(settings),

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { isDisposable } from "../adapters/profile.js";
 import { type Corpus, writesOf } from "../checks/corpus.js";
 import { type Cause, errorResult, skippedResult } from "../checks/rep-result.js";
 import { checkRestarts, UnreadableReply } from "../contract/adapter.js";
@@ -16,7 +17,8 @@ import { startIngest } from "../workloads/ingest.js";
 import { asStored } from "../workloads/stamps.js";
 import { type Bounds, type Connected, type IngestProgress, RepError } from "../workloads/workload.js";
 import type { CorpusArtifact } from "./artifacts.js";
-import { contextOf, type Leased, MAX_UNSETTLED, openSession, withLease } from "./attempt.js";
+import { contextOf, type Leased, MAX_UNSETTLED, openSession, unseenWrites, withLease } from "./attempt.js";
+import { confirmBlame, noteReads } from "./blame.js";
 import { removeWrites } from "./clean-up.js";
 import type { Environment } from "./environment.js";
 import { readEvidence, requireArtifact } from "./evidence.js";
@@ -87,8 +89,15 @@ async function withBrain(
   const session = await openSession(rep, leased, stored, key);
   for (const document of stored.documents.filter((each) => each.stored).slice(0, progress.sent))
     session.ledger.noteSent(document);
-  const added = await work({ ...context, session, corpus: stored, progress });
-  checkRestarts(await env.adapter(request.target), attempt.incarnation);
+  const connected = { ...context, session, corpus: stored, progress };
+  const added = await work(connected);
+  const adapter = await env.adapter(request.target);
+  checkRestarts(adapter, attempt.incarnation);
+  noteReads(adapter, log.history);
+  const failure = progress.failures.find(({ cause, waived }) => cause === "brain" && !waived);
+  const id = attempt.phase === "querying" ? workloadOf(request).symptom(connected) : failure?.event;
+  const symptom = log.history.find((event) => event.id === id);
+  if (symptom) await confirmBlame(rep, attempt, connected, symptom);
   await writeLog(store, key, { ...added, ...log });
   return progress;
 }
@@ -128,8 +137,11 @@ async function ingest(rep: Repetition, latest: Attempt | undefined): Promise<Nex
   const interruption = latest?.interruption ?? "its step did not finish";
   const last = latest?.written ? await removeWrites(rep, latest) : latest;
   if (latest && (!last || last.cleaned)) return after(rep, last);
+  const adapter = await env.adapter(request.target);
   // Stored again, they would be read as duplicates.
-  if (last?.written) {
+  if (last?.written && isDisposable(request.target)) {
+    if (tries && adapter.life.renewedAt <= last.incarnation) await adapter.renew();
+  } else if (last?.written) {
     const left = `${counted(last.written, "document")} of it could not be removed`;
     throw new RepError(
       "infrastructure",
@@ -142,7 +154,8 @@ async function ingest(rep: Repetition, latest: Attempt | undefined): Promise<Nex
   const attempt: Omit<Attempt, "lease"> = {
     ...{ format: FORMAT, kind: "attempt", ...ref, revision: last?.revision ?? 0, number: (last?.number ?? 0) + 1 },
     ...{ epoch: run.epoch, tries: tries + 1, phase: "ingesting", parts: 0, late: tries ? last?.late : undefined },
-    incarnation: (await env.adapter(request.target)).life.restarts,
+    incarnation: adapter.life.restarts,
+    previous: tries ? interruption : undefined,
     // Before the first write, we record that documents may exist, so that clean-up looks for them after a crash.
     // An agent may write even where the corpus has nothing.
     written: Math.max(new Set(writesOf(corpus).map(placeOf)).size, request.mode === "model" ? 1 : 0),
@@ -158,7 +171,7 @@ async function query(rep: Repetition, latest: Attempt): Promise<Next> {
     await withBrain(rep, leased, corpus, KEYS.query(ref, latest.number), async (context) => ({
       turns: await workloadOf(request).query(context),
     }));
-    return { phase: "queried" };
+    return { phase: "queried", unsettled: unseenWrites(rep, leased.log.history).slice(0, MAX_UNSETTLED) };
   });
   return after(rep, attempt);
 }
@@ -239,12 +252,18 @@ export async function recordError(env: Environment, ref: RepRef, reason: string)
 
 /** Takes one repetition through its steps in this process, as the state machine does on AWS. */
 export async function runRepetition(env: Environment, ref: RepRef, signal: AbortSignal): Promise<void> {
-  for (let at = goTo("generate"); at.next !== "done"; ) {
-    const { next, wait_ms } = at;
-    if (wait_ms) await sleep(wait_ms);
-    at = await runStep(next, env, ref, { signal }).catch((error: unknown) => {
-      if (next === "clean-up") throw error;
-      return recordError(env, ref, `the ${next} step failed: ${messageOf(error)}`);
-    });
+  let release: (() => void) | undefined;
+  try {
+    for (let at = goTo("generate"); at.next !== "done"; ) {
+      const { next, wait_ms } = at;
+      if (wait_ms) await sleep(wait_ms);
+      if (env.queue.isSerial) release ??= await env.queue.take();
+      at = await runStep(next, env, ref, { signal }).catch((error: unknown) => {
+        if (next === "clean-up") throw error;
+        return recordError(env, ref, `the ${next} step failed: ${messageOf(error)}`);
+      });
+    }
+  } finally {
+    release?.();
   }
 }

@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { isDisposable } from "../adapters/profile.js";
 import { errorResult } from "../checks/rep-result.js";
 import { eachRep, requireRun, updateRun } from "../store/access.js";
 import { KEYS } from "../store/keys.js";
@@ -8,6 +9,7 @@ import type { RunRequest } from "./artifacts.js";
 import { MAX_LEFT_LISTED } from "./clean-up.js";
 import type { Environment } from "./environment.js";
 import { createFigures } from "./figures.js";
+import { readFindings } from "./incidents.js";
 import { repRecord } from "./record.js";
 
 /** Records an error for each planned repetition that has no record, so that the records add up to the plan. */
@@ -23,6 +25,21 @@ async function fillGaps(store: Store, run: RunRecord, request: RunRequest): Prom
   }
 }
 
+/** What a run has left in the server, and what befell the server. A disposable server's folder goes with its run. */
+export async function aftermathOf(
+  store: Store,
+  run: RunRecord,
+  request: RunRequest | undefined,
+): Promise<Pick<RunRecord, "left_behind" | "left_documents" | "restarts" | "findings">> {
+  const unclean = await store.listUncleanAttempts(run.run_id);
+  const lasting = request && isDisposable(request.target) ? [] : unclean;
+  return {
+    left_behind: lasting.reduce((sum, attempt) => sum + attempt.written, 0),
+    left_documents: lasting.flatMap(({ left = [] }) => left).slice(0, MAX_LEFT_LISTED),
+    ...(await readFindings(store, run, unclean)),
+  };
+}
+
 /** Ends a run: counts its records against the plan, stores its figures and sets its final status. Safe to repeat. */
 export async function summarize(env: Environment, runId: string): Promise<RunRecord> {
   const { store } = env;
@@ -33,9 +50,7 @@ export async function summarize(env: Environment, runId: string): Promise<RunRec
   const summary = figures.summary();
   await store.createArtifact(KEYS.summary(runId, run.epoch), summary);
   await store.putCaseSummaries(summary.cases);
-  const unclean = await store.listUncleanAttempts(runId);
-  const left_behind = unclean.reduce((sum, attempt) => sum + attempt.written, 0);
-  const left_documents = unclean.flatMap(({ left = [] }) => left).slice(0, MAX_LEFT_LISTED);
+  const aftermath = await aftermathOf(store, run, request);
   return updateRun(store, runId, ({ epoch, stop, finished_at }) => {
     // It has been resumed meanwhile, and is no longer ours to end.
     if (epoch !== run.epoch) return undefined;
@@ -47,8 +62,7 @@ export async function summarize(env: Environment, runId: string): Promise<RunRec
       finished_at: finished_at ?? new Date().toISOString(),
       totals,
       usage,
-      left_behind,
-      left_documents,
+      ...aftermath,
       lease: null,
     };
   });

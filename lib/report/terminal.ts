@@ -6,6 +6,7 @@ import { QUERIES } from "../results/run-summary.js";
 import { measuredOf } from "../results/statistics/rates.js";
 import {
   countsLine,
+  findingLine,
   listed,
   oneLine,
   passRate,
@@ -155,6 +156,7 @@ export async function runSummaryText(store: Store, run: RunResults, gate: Gate):
   const closing = [
     `${countsLine(totals)}; ${rateLine(totals)}`,
     steadinessLine(run.statistics),
+    ...run.findings.map(findingLine),
     run.left_behind > 0 && `${counted(run.left_behind, "document")} may still be in ${run.target}.`,
     ...(run.left_documents ?? []).map(({ source_id, reason }) => `  ${oneLine(source_id)}: ${reason}`),
     status !== "finished" &&

@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { RunRequest } from "../engine/artifacts.js";
 import { createFigures } from "../engine/figures.js";
 import { isDeadHere } from "../engine/lease.js";
+import { aftermathOf } from "../engine/summarize.js";
 import { eachRep } from "../store/access.js";
 import {
   addTotals,
@@ -20,6 +21,8 @@ import { isFlaky, meanPassHatK, rateOf, wilsonInterval } from "./statistics/rate
 export const runHeaderSchema = runRecordSchema.omit({ kind: true, revision: true, lease: true }).extend({
   status: z.enum([...RUN_STATUSES, "interrupted"]).describe("interrupted: its process is gone; resume or cancel it."),
   totals: runRecordSchema.shape.totals.describe("The repetitions recorded so far."),
+  restarts: runRecordSchema.shape.restarts.unwrap(),
+  findings: runRecordSchema.shape.findings.unwrap(),
 });
 export type RunHeader = z.infer<typeof runHeaderSchema>;
 
@@ -45,13 +48,23 @@ export type RunResults = z.infer<typeof runResultsSchema>;
 export const runDocumentSchema = runResultsSchema.extend({ reps: z.array(repRecordSchema.omit({ latency_ms: true })) });
 export type RunDocument = z.infer<typeof runDocumentSchema>;
 
-function headerOf({ kind, revision, lease, ...run }: RunRecord, totals: Totals): RunHeader {
-  const abandoned = run.status === "running" && lease !== null && (lease.expires_at < Date.now() || isDeadHere(lease));
-  return { ...run, status: abandoned ? "interrupted" : run.status, totals };
+const isAbandoned = ({ status, lease }: RunRecord): boolean =>
+  status === "running" && lease !== null && (lease.expires_at < Date.now() || isDeadHere(lease));
+
+/** A run whose process was killed has not counted what it left. */
+const upToDate = async (store: Store, run: RunRecord): Promise<RunRecord> =>
+  isAbandoned(run) ? { ...run, ...(await aftermathOf(store, run, await readRequest(store, run.run_id))) } : run;
+
+function headerOf(record: RunRecord, totals: Totals): RunHeader {
+  const { kind, revision, lease, restarts = 0, findings = [], ...run } = record;
+  return { ...run, status: isAbandoned(record) ? "interrupted" : run.status, totals, restarts, findings };
 }
 
 export const runHeader = async (store: Store, run: RunRecord): Promise<RunHeader> =>
-  headerOf(run, run.status === "running" ? addTotals(Object.values(await store.tally(run.run_id))) : run.totals);
+  headerOf(
+    await upToDate(store, run),
+    run.status === "running" ? addTotals(Object.values(await store.tally(run.run_id))) : run.totals,
+  );
 
 function ratesOf(cases: Totals[]): Pick<CaseResult, keyof typeof rates> {
   const totals = addTotals(cases);
@@ -87,7 +100,7 @@ export interface OpenRun {
 export async function openRun(store: Store, run: RunRecord): Promise<OpenRun> {
   const request = await readRequest(store, run.run_id);
   const summary = await runSummary(store, run, request);
-  return { results: resultsOf(run, summary, request), summary, request };
+  return { results: resultsOf(await upToDate(store, run), summary, request), summary, request };
 }
 
 export const runResults = async (store: Store, run: RunRecord): Promise<RunResults> =>
@@ -104,7 +117,7 @@ export async function runDocument(store: Store, run: RunRecord): Promise<RunDocu
     const { latency_ms, ...rep } = record;
     reps.push(rep);
   }
-  const results = resultsOf(run, figures?.summary() ?? (await runSummary(store, run)), request);
+  const results = resultsOf(await upToDate(store, run), figures?.summary() ?? (await runSummary(store, run)), request);
   const order = new Map(results.cases.map(({ test_id }, index) => [test_id, index]));
   return { ...results, reps: reps.sort((a, b) => (order.get(a.test_id) ?? 0) - (order.get(b.test_id) ?? 0)) };
 }

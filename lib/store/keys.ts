@@ -9,6 +9,8 @@ export const KEYS = {
   request: (runId: string): string => `${runPrefix(runId)}request.json`,
   plan: (runId: string): string => `${runPrefix(runId)}plan.json`,
   summary: (runId: string, epoch: number): string => `${runPrefix(runId)}summary-${epoch}.json`,
+  incident: (runId: string, epoch: number, n: number): string => `${runPrefix(runId)}incident-${epoch}-${n}.json`,
+  breakdown: (runId: string, epoch: number): string => `${runPrefix(runId)}breakdown-${epoch}.json`,
   corpus: (ref: RepRef): string => `${repPrefix(ref)}corpus.json`,
   ingest: (ref: RepRef, attempt: number, part: number): string =>
     `${repPrefix(ref)}attempt-${attempt}-ingest-${part}.json`,

@@ -99,6 +99,15 @@ export const RUN_STATUSES = ["running", "finished", "cancelled", "stopped", "fai
 
 const leftSchema = z.object({ source_id: z.string(), reason: z.string() });
 
+/** Something that is wrong with the server as a whole. */
+export const findingSchema = z.object({
+  title: z.string(),
+  impact: z.enum(["data_loss", "leak", "outage", "wrong_result", "difference"]),
+  cases: z.array(z.string()).describe("The cases that met it."),
+  detail: z.string().describe("The evidence, such as the server's last lines."),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
 export const runRecordSchema = z.object({
   format: z.int(),
   kind: z.literal("run"),
@@ -118,6 +127,8 @@ export const runRecordSchema = z.object({
   usage: spendingSchema.describe("Set when the run ends."),
   left_behind: count.describe("Documents that may still be in the brain."),
   left_documents: z.array(leftSchema).optional().describe("Up to 20 of them, each with the reason that it was left."),
+  restarts: count.optional().describe("How often a server that we started ended unasked."),
+  findings: z.array(findingSchema).optional(),
   budget: z.object({ max_tokens: z.number().optional(), max_cost: z.number().optional() }),
   stop: z
     .object({ status: z.enum(["cancelled", "stopped", "failed"]), reason: z.string() })
@@ -155,6 +166,9 @@ export interface Attempt extends RepRef {
   late?: number;
   /** How far a clean-up has come that had to pause. */
   cleaned?: number;
-  /** Why it was abandoned. */
+  /** How many documents still showed after their clean-up delete was acknowledged. */
+  undeleted?: number;
+  /** Why it was abandoned, and why the attempt before it in this epoch was. */
   interruption?: string;
+  previous?: string;
 }

@@ -1,6 +1,7 @@
 import type { Invoke } from "../adapters/session.js";
 import type { CheckResult } from "../checks/check-result.js";
 import type { Corpus } from "../checks/corpus.js";
+import { MERGES } from "../checks/script/waivers.js";
 import { answered } from "../contract/adapter.js";
 import { currentDocuments, type Document } from "../contract/document.js";
 import { type Event, refusalOf } from "../contract/history.js";
@@ -31,7 +32,7 @@ export const ingestFailure = (
 });
 
 /** Fails the ingest if a write was refused, or if a document that should be new was dropped as a duplicate. */
-function checkStored({ progress }: Connected, document: Document, isNew: boolean, event: Event): void {
+function checkStored({ progress, capabilities }: Connected, document: Document, isNew: boolean, event: Event): void {
   const { duplicate, duplicate_of } = event.result;
   // A write from an abandoned attempt can land late; the document is there all the same.
   const dropped = duplicate && isNew && duplicate_of !== document.source_id;
@@ -39,7 +40,8 @@ function checkStored({ progress }: Connected, document: Document, isNew: boolean
   const found = dropped
     ? `it dropped as a duplicate${duplicate_of ? ` of ${duplicate_of}` : ""}, which it is not`
     : `the error "${event.error}"`;
-  progress.failures.push(ingestFailure(document, "it to be stored", found, event));
+  const waived = dropped && capabilities.merges ? MERGES : undefined;
+  progress.failures.push({ ...ingestFailure(document, "it to be stored", found, event), ...(waived && { waived }) });
 }
 
 /** How a workload ingests. */
@@ -107,10 +109,13 @@ async function confirm(context: Connected, { searched }: IngestOptions, since: n
   progress.lag_ms = Math.max(progress.lag_ms ?? 0, lagMs, pauseMs ? Date.now() + pauseMs - since : 0);
   if (missing[0] && last) {
     const how = last.operation === "search" ? `${last.tool} "${last.subject}"` : last.tool;
-    const found = refusalOf(last) ? `the error "${last.error}"` : `nothing${waitS ? ` after ${waitS} s` : ""}`;
+    const found = refusalOf(last)
+      ? `the error "${last.error}"`
+      : `nothing${waitS ? ` after ${waitS} s (index_wait_s)` : ""}`;
     progress.failures.push({
       ...ingestFailure(missing[0], `${how} to find it once it was acknowledged`, found, last),
       name: "shown",
+      ...(context.capabilities.merges && progress.sent > 1 && !refusalOf(last) && { waived: MERGES }),
     });
     progress.lag_ms = null;
   }

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { canFetch } from "../adapters/mappings.js";
-import { CROWDED, MOST_SHARING, type Probe } from "../adapters/probe.js";
+import { CROWDED, MOST_SHARING, ownTextQuery, type Probe } from "../adapters/probe.js";
 import type { Session } from "../adapters/session.js";
 import type { Document, Place } from "../contract/document.js";
 import type { Caller, Event } from "../contract/history.js";
 import type { Item } from "../contract/operation.js";
+import { pauseAfter } from "./poll.js";
 
 export interface Lookup {
   /** `unknown`: the target has no way to tell. */
@@ -16,20 +17,23 @@ export interface Lookup {
 /** Looks for a document: by its probe word if one is given and the target can search, else by its id. */
 export async function lookUp(
   session: Session,
-  { domain, source_id }: Place,
+  { domain, source_id, content }: Place & { content?: string },
   probe?: Probe,
   caller?: Caller,
 ): Promise<Lookup> {
   const has = ({ result }: Event): boolean => result.items.some((item) => item.id === source_id);
-  if (probe && session.capabilities.operations.search) {
-    const event = await session.ask(
+  const { operations, keywords, limits } = session.capabilities;
+  if (probe && operations.search) {
+    let event = await session.ask(
       "search",
       { domain, query: probe.word, ...(!probe.fresh && { limit: CROWDED }) },
       caller,
     );
+    if (!has(event) && !keywords && content)
+      event = await session.ask("search", { domain, query: ownTextQuery(content, limits), limit: CROWDED }, caller);
     if (has(event)) return { presence: "present", event };
     // Other people's documents can crowd out one that has no token of its own.
-    if (probe.fresh || event.result.items.length < MOST_SHARING) return { presence: "absent", event };
+    if ((probe.fresh && keywords) || event.result.items.length < MOST_SHARING) return { presence: "absent", event };
   }
   if (!canFetch(session.capabilities)) return { presence: "unknown" };
   const event = await session.ask("fetch", { domain, source_id }, caller);
@@ -87,8 +91,7 @@ export async function waitForIndex(
       }
       const missing = documents.slice(index);
       if (asked >= until) return { missing, last: last.event, lagMs };
-      // A fifth of the time so far: the lag is known to within that, and a long wait takes few calls.
-      const pauseMs = Math.ceil(Math.min(Math.max(20, (asked - since) / 5), until - asked));
+      const pauseMs = pauseAfter(asked, { since, until });
       if (handBack?.(pauseMs)) return { missing, lagMs, pauseMs };
       await sleep(pauseMs, undefined, { signal });
     }

@@ -1,14 +1,22 @@
+import { canFetch, needsTasks } from "../adapters/mappings.js";
 import type { Target } from "../adapters/profile.js";
 import { domainsOf } from "../cases/demands.js";
 import type { Case } from "../cases/schema.js";
 import { type Corpus, writesOf } from "../checks/corpus.js";
 import type { Capabilities } from "../contract/adapter.js";
 import type { Document } from "../contract/document.js";
+import { paddingFor } from "../contract/fit.js";
 import { isWrite, OPERATION_NAMES, OPERATIONS, type OperationName } from "../contract/operations/index.js";
 
 /** An operation, or one of its arguments or reply fields: `search`, `search.limit`, `fetch.title`. */
 export type Feature =
-  OperationName | `${OperationName}.${string}` | "fetch or search" | "domains" | "source ids" | "semantic" | "verbatim";
+  | OperationName
+  | `${OperationName}.${string}`
+  | `${"" | "text by "}fetch or search`
+  | "domains"
+  | "source ids"
+  | "semantic"
+  | "verbatim";
 
 /** What a target must offer for a case to be a fair test of it. */
 export interface Needs {
@@ -19,6 +27,7 @@ export interface Needs {
   documents: number;
   /** The most results that one reply must hold. */
   results: number;
+  queries?: string[];
 }
 
 /** What a case needs for its calls, which are `features`, and for its documents. */
@@ -41,12 +50,16 @@ function lacks(target: Target, capabilities: Capabilities, feature: Feature): st
   if (feature === "semantic" || feature === "verbatim")
     return capabilities[feature] ? undefined : `the ${feature} capability`;
   if (feature === "fetch or search")
-    return lacks(target, capabilities, "search.text") && lacks(target, capabilities, "fetch.text");
+    return lacks(target, capabilities, "search") && lacks(target, capabilities, "fetch");
+  if (feature === "text by fetch or search")
+    return lacks(target, capabilities, canFetch(capabilities) ? "fetch.text" : "search.text");
   if (feature === "source ids") return capabilities.ids === "kept" ? undefined : "ids that the caller chooses";
   if (feature === "domains") return capabilities.domains ? undefined : "separate domains";
   const [operation, part] = feature.split(".") as [OperationName, string?];
   const offer = capabilities.operations[operation];
   const { tool } = OPERATIONS[operation];
+  const listed = capabilities.tools.find(({ name }) => name === (target.ops?.[operation]?.tool ?? tool));
+  if (listed && needsTasks(listed)) return `a ${listed.name} that can be called without MCP's tasks`;
   if (!offer && target.connect.module) return `the method ${operation}`;
   if (!offer) return target.ops ? `${tool} (the profile maps no ${operation} operation)` : `the tool ${tool}`;
   if (OPERATIONS[operation].needsIds && capabilities.ids === "none") return `ids to give ${tool}`;
@@ -65,8 +78,13 @@ export function unmetNeed(
   const excluded = testCase.unless.find((capability) => capabilities[capability]);
   if (excluded) return `the case does not hold for a ${excluded} target`;
 
-  const { min_content = 0, max_content = Number.POSITIVE_INFINITY, max_results } = target.limits;
-  const misfit = needs.written.find(({ content }) => content.length < min_content || content.length > max_content);
+  const { max_content = Number.POSITIVE_INFINITY, max_query, max_results, id_pattern } = capabilities.limits;
+  const padding = paddingFor(needs.written, capabilities.limits).length;
+  const misfit = needs.written.find(({ content }) => content.length + padding > max_content);
   if (misfit) return `a document of ${misfit.content.length} characters is outside the target's limits`;
+  if (max_query && needs.queries?.some(({ length }) => length > max_query))
+    return `the target takes queries of at most ${max_query} characters`;
+  if (id_pattern && needs.written.some(({ source_id }) => !new RegExp(id_pattern).test(source_id)))
+    return "an id is outside the target's limits.id_pattern";
   return max_results && needs.results > max_results ? `the target returns at most ${max_results} results` : undefined;
 }

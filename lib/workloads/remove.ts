@@ -2,6 +2,7 @@ import type { Session } from "../adapters/session.js";
 import type { Removal } from "../adapters/writes.js";
 import type { Place } from "../contract/document.js";
 import { isAnswered, replyOf } from "../contract/history.js";
+import { poll } from "./poll.js";
 
 /** After so many documents in a row with no reply, the server is taken to be gone. */
 const MAX_UNANSWERED = 3;
@@ -11,6 +12,8 @@ export interface Removed {
   left: (Place & { reason: string })[];
   /** What was not found, by its source id. `unseen` if a write of it had been acknowledged. */
   absent: { source_id: string; unseen: boolean }[];
+  /** How many of `left` are there although their delete was acknowledged. */
+  undeleted: number;
   /** Set if the deadline came first: how many places have been dealt with. */
   pausedAt?: number;
 }
@@ -21,10 +24,14 @@ export async function removeDocuments(
   from = 0,
   deadline = Number.POSITIVE_INFINITY,
 ): Promise<Removed> {
-  const removed: Removed = { left: [], absent: [] };
+  const removed: Removed = { left: [], absent: [], undeleted: 0 };
+  const deleted: [Place, at: number][] = [];
   let unanswered = 0;
   for (const [index, place] of [...session.ledger.places().entries()].slice(from)) {
-    if (index > from && unanswered < MAX_UNANSWERED && Date.now() >= deadline) return { ...removed, pausedAt: index };
+    if (index > from && unanswered < MAX_UNANSWERED && Date.now() >= deadline) {
+      removed.pausedAt = index;
+      break;
+    }
     const removal: Removal =
       unanswered < MAX_UNANSWERED
         ? await session.remove(place)
@@ -32,8 +39,22 @@ export async function removeDocuments(
     const last = session.history.at(-1);
     unanswered = last && !isAnswered(last) && !replyOf(last) ? unanswered + 1 : 0;
     if (removal.status === "left") removed.left.push({ ...place, reason: removal.reason });
-    else if (removal.status !== "deleted")
-      removed.absent.push({ source_id: place.source_id, unseen: removal.status === "unseen" });
+    else if (removal.status === "deleted") deleted.push([place, Date.now()]);
+    else removed.absent.push({ source_id: place.source_id, unseen: removal.status === "unseen" });
+  }
+
+  // An acknowledgement is only the server's word. All the deletes wait for the index together.
+  for (const [place, since] of deleted) {
+    const until = since + session.target.index_wait_s * 1000;
+    const { met } = await poll(async () => !(await session.isShown(place)), {
+      since,
+      until: Math.min(until, deadline),
+    });
+    if (met) continue;
+    const isFault = until <= deadline;
+    removed.undeleted += Number(isFault);
+    const reason = isFault ? "it still shows, although its delete was acknowledged" : "its delete has not shown yet";
+    removed.left.push({ ...place, reason });
   }
   return removed;
 }

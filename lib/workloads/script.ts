@@ -1,20 +1,19 @@
-import { canFetch } from "../adapters/mappings.js";
-import type { Invoke } from "../adapters/session.js";
 import { expandCase } from "../cases/expand.js";
 import { checksOf } from "../cases/own-checks.js";
 import { sampleCorpus } from "../cases/parse.js";
 import type { CheckResult } from "../checks/check-result.js";
-import { documentOf, optionNames, optionsOf, type ScriptCall, writesOf } from "../checks/corpus.js";
+import { type Corpus, optionNames, optionsOf, type ScriptCall, writesOf } from "../checks/corpus.js";
 import { checkedResult } from "../checks/rep-result.js";
-import { type Checks, checkScript, soughtBy } from "../checks/script/index.js";
-import { answered } from "../contract/adapter.js";
+import { type Checks, checkScript } from "../checks/script/index.js";
+import { withWaivers } from "../checks/script/waivers.js";
 import { placeOf } from "../contract/document.js";
-import { OPERATIONS, takesDocument } from "../contract/operations/index.js";
+import type { History } from "../contract/history.js";
+import { OPERATIONS } from "../contract/operations/index.js";
 import { counted } from "../system/plain-text.js";
-import { argumentsFor, ingestDocuments } from "./ingest.js";
-import { waitForIndex } from "./lookup.js";
+import { ingestDocuments } from "./ingest.js";
 import { type Feature, needsOf } from "./needs.js";
-import type { Connected, Context, Workload } from "./workload.js";
+import { runScript, soughtOn } from "./run-script.js";
+import type { Context, Workload } from "./workload.js";
 
 function featuresOf(call: ScriptCall, checks: Checks): Feature[] {
   const { fields, advisory = [] } = OPERATIONS[call.operation];
@@ -24,52 +23,25 @@ function featuresOf(call: ScriptCall, checks: Checks): Feature[] {
   );
   const parts = [...options, ...needs.filter((name) => name in fields)];
   const own: Feature[] = [call.operation, ...parts.map((part): Feature => `${call.operation}.${part}`)];
+  const either: Feature = needs.includes("text") ? "text by fetch or search" : "fetch or search";
   return [
-    ...(call.or_search === undefined ? own : ["fetch or search" as const]),
+    ...(call.or_search === undefined ? own : [either]),
     ...(needs.includes("verbatim") ? ["verbatim" as const] : []),
   ];
 }
 
-/** The labels of the documents that a call expects from the index of this target, on which a fetch may be a search. */
-const soughtOn = ({ capabilities, testCase }: Context, call: ScriptCall): string[] =>
-  call.or_search && call.expect.found !== false && !canFetch(capabilities)
-    ? [call.subject]
-    : soughtBy(call, checksOf(testCase));
-
-function invokeOf({ capabilities, corpus }: Connected, call: ScriptCall): Invoke {
-  const { operation, subject, domain, or_search } = call;
-  if (or_search && !canFetch(capabilities)) return { operation: "search", args: { domain, query: or_search } };
-  if (takesDocument(operation))
-    return { operation, args: argumentsFor(operation, { ...documentOf(corpus, subject), domain }) };
-  const name = OPERATIONS[operation].subject;
-  return { operation, args: { domain, ...(name && { [name]: subject }), ...optionsOf(call) } };
-}
-
-/** Makes the script's calls. After a write, it waits for a document that a later step searches for. */
-async function runScript(context: Connected): Promise<void> {
-  const { session, corpus, progress, signal } = context;
-  let leftMs = session.target.index_wait_s * 1000 - (progress.lag_ms ?? 0);
-  for (const [index, calls] of corpus.script.entries()) {
-    const events = (
-      await session.invokeAll(
-        calls.map((call) => invokeOf(context, call)),
-        { by: "script", index },
-      )
-    ).map(answered);
-    const written = calls.filter(
-      (_, i) => events[i]?.outcome === "ok" && "content" in events[i].args && !events[i].result.duplicate,
-    );
-    if (!written.length) continue;
-    const later = corpus.script.slice(index + 1).flat();
-    const sought = written
-      .filter(({ subject, domain }) =>
-        later.some((call) => call.domain === domain && soughtOn(context, call).includes(subject)),
-      )
-      .map(({ subject, domain }) => ({ ...documentOf(corpus, subject), domain }));
-    const since = Date.now();
-    const waited = await waitForIndex(sought, { session, searched: () => true, since, until: since + leftMs, signal });
-    leftMs = waited.missing.length ? 0 : leftMs - waited.lagMs;
-  }
+/** The script's checks, without blame for what the target never promised. */
+function checksOn({ testCase, capabilities, settings }: Context, corpus: Corpus, history: History): CheckResult[] {
+  const { ops, index_wait_s } = settings.target;
+  const awaited = new Set(history.flatMap(({ id, lag_ms }) => (lag_ms === undefined ? [] : id)));
+  const checks = checkScript(corpus, history, checksOf(testCase)).map((check) =>
+    check.passed || !awaited.has(`${check.event}`)
+      ? check
+      : { ...check, found: `${check.found}, also after ${index_wait_s} s (index_wait_s)` },
+  );
+  // A case about meaning asks for just what a search by meaning promises.
+  const keywords = capabilities.keywords || testCase.requires.includes("semantic");
+  return withWaivers(checks, corpus, history, { keywords, merges: capabilities.merges, wholeTexts: !ops });
 }
 
 /** A case's script: templated documents, fixed calls, and checks by code alone. */
@@ -89,6 +61,7 @@ export const script: Workload = {
       ),
       documents,
       results: Math.max(0, ...sizes),
+      queries: calls.flatMap(({ operation, subject }) => (operation === "search" ? subject : [])),
     };
   },
 
@@ -101,7 +74,11 @@ export const script: Workload = {
 
   query: (context) => runScript(context).then(() => []),
 
-  async judge({ testCase }, { corpus, progress, history }) {
+  symptom: (context) =>
+    checksOn(context, context.corpus, context.session.history).find(({ passed, waived }) => !passed && !waived)?.event,
+
+  async judge(context, { corpus, progress, history }) {
+    const { testCase } = context;
     const expected = `${counted(progress.sent, "document")} stored`;
     const stored: CheckResult = {
       name: "stored",
@@ -111,10 +88,12 @@ export const script: Workload = {
       expected,
       found: expected,
     };
-    const checks = [...(progress.sent ? [stored] : []), ...checkScript(corpus, history, checksOf(testCase))];
+    const checks = [...(progress.sent ? [stored] : []), ...checksOn(context, corpus, history)];
+    const failed = new Set(checks.flatMap(({ passed, event }) => (passed ? [] : event)));
+    const lags = history.flatMap(({ id, lag_ms }) => (failed.has(id) ? [] : (lag_ms ?? [])));
     const notes = testCase.tests_reasoning
       ? ["reasoning not assessed: the script checks only that the evidence comes back"]
       : [];
-    return { result: checkedResult(checks), checks, notes };
+    return { result: checkedResult(checks), checks, notes, lag_ms: lags.length ? Math.max(...lags) : undefined };
   },
 };

@@ -1,19 +1,33 @@
 import { createHash } from "node:crypto";
 import { createValues, type Draw } from "../cases/values.js";
 import type { Corpus } from "../checks/corpus.js";
-import type { Capabilities } from "../contract/adapter.js";
+import type { Capabilities, Limits } from "../contract/adapter.js";
 import { contentKey, isFresh } from "../contract/document.js";
+import { fittedTitle, paddingFor } from "../contract/fit.js";
 
 /** The tokens that are added to a corpus as it is stored, so that nothing in it can be taken for a user's document. */
 export interface Stamps {
   /** It goes before each title that has no token. Some servers replace a document that has the same title. */
   title_token?: string;
-  /** Texts with a token added, by label. */
+  /** What the titles are fitted to. */
+  title_limits?: Pick<Limits, "min_title" | "max_title" | "unique_titles">;
+  /** Texts with a token or padding added, by label. */
   restamped: Record<string, string>;
 }
 
-export const stampedTitle = (title: string, { tokens }: Corpus, { title_token }: Stamps): string =>
-  !title_token || isFresh(title, tokens) ? title : `${title_token} ${title}`.trim();
+/** `number` tells the titles of one repetition apart, where the server demands that. */
+export function stampedTitle(
+  title: string,
+  { tokens }: Corpus,
+  { title_token, title_limits }: Stamps,
+  number = 0,
+): string {
+  const { max_title = Number.POSITIVE_INFINITY, unique_titles } = title_limits ?? {};
+  if (!title_token || title.startsWith(title_token)) return title;
+  const isKept = isFresh(title, tokens) && !unique_titles && title.length <= max_title;
+  const stamped = isKept ? title : `${title_token}${unique_titles ? ` ${number}` : ""} ${title}`.trim();
+  return fittedTitle(stamped, title_limits ?? {});
+}
 
 /** Equal texts get equal tokens, so a copy stays a copy. */
 export function stampedContent(content: string, draw: Draw): string {
@@ -26,18 +40,25 @@ export function stampsFor(
   { draw, capabilities }: { draw: Draw; capabilities: Capabilities },
   { documents, tokens }: Corpus,
 ): Stamps {
-  const bare = capabilities.ids === "kept" ? [] : documents.filter(({ content }) => !isFresh(content, tokens));
+  const { min_title, max_title, unique_titles } = capabilities.limits;
+  const padding = paddingFor(documents, capabilities.limits);
+  const restamped = documents.flatMap(({ label, content }) => {
+    const isBare = capabilities.ids !== "kept" && !isFresh(content, tokens);
+    return isBare || padding ? [[label, (isBare ? stampedContent(content, draw) : content) + padding]] : [];
+  });
   return {
     title_token: createValues(draw).fill("{{canary.title_token}}"),
-    restamped: Object.fromEntries(bare.map(({ label, content }) => [label, stampedContent(content, draw)])),
+    ...((min_title || max_title || unique_titles) && { title_limits: { min_title, max_title, unique_titles } }),
+    restamped: Object.fromEntries(restamped),
   };
 }
 
 /** A corpus with the titles and texts that are really stored. */
 export function asStored<T extends Corpus>(corpus: T, stamps: Stamps = { restamped: {} }): T {
+  const numbers = new Map(corpus.documents.map(({ source_id }, index) => [source_id, index + 1]));
   const documents = corpus.documents.map((each) => ({
     ...each,
-    title: stampedTitle(each.title, corpus, stamps),
+    title: stampedTitle(each.title, corpus, stamps, numbers.get(each.source_id)),
     content: (Object.hasOwn(stamps.restamped, each.label) && stamps.restamped[each.label]) || each.content,
   }));
   return { ...corpus, documents };

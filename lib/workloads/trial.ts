@@ -1,5 +1,5 @@
 import { Ledger } from "../adapters/ledger.js";
-import type { Target } from "../adapters/profile.js";
+import { isDisposable, type Target } from "../adapters/profile.js";
 import { Session } from "../adapters/session.js";
 import type { Case } from "../cases/schema.js";
 import type { Draw } from "../cases/values.js";
@@ -68,5 +68,5 @@ export async function runTrial(
   const { left } = await removeDocuments(
     new Session({ ...shared, log: { name: "clean-up", history: [], trace: [] }, interrupted }),
   );
-  return { ...assessment, corpus, history, left };
+  return { ...assessment, corpus, history, left: isDisposable(target) ? [] : left };
 }

@@ -81,6 +81,8 @@ export interface Assessment {
   answers?: { answer: Answer; verdicts: Verdict[] }[];
   judge?: JudgeResult | null;
   notes?: string[];
+  /** The longest that a write took to show after the ingest. */
+  lag_ms?: number;
 }
 
 /** What a repetition does. It knows no store: the engine makes it durable, and `runTrial` runs it in memory. */
@@ -94,6 +96,8 @@ export interface Workload {
   /** Stores the documents. Returns a pause in milliseconds if it is to be called again. */
   ingest(context: Connected): Promise<number | undefined>;
   query(context: Connected): Promise<Turn[]>;
+  /** After `query`: the id of the first event for which the brain may be blamed. */
+  symptom(context: Connected): string | undefined;
   /** It never touches the brain, so it can be repeated. */
   judge(context: Context, performed: Performed): Promise<Assessment>;
 }

@@ -1,5 +1,5 @@
 import type { Document } from "../../contract/document.js";
-import { type History, refusalOf } from "../../contract/history.js";
+import { type Event, type History, refusalOf } from "../../contract/history.js";
 import { takesDocument } from "../../contract/operations/index.js";
 import type { CheckResult } from "../check-result.js";
 import { type Corpus, documentOf, type ScriptCall } from "../corpus.js";
@@ -47,15 +47,16 @@ export const labelsIn = (
 export const soughtBy = (call: ScriptCall, checks: Checks = CHECKS): string[] =>
   takesDocument(call.operation) ? [] : labelsIn(call, checks, ({ awaits }) => awaits);
 
-/** Decides each expectation of a script from its history, and from nothing else. */
-export function checkScript({ documents, script }: Corpus, history: History, checks: Checks = CHECKS): CheckResult[] {
+/** Returns a function that decides the expectations of one call of a script. */
+export function callChecker(
+  { documents }: Pick<Corpus, "documents">,
+  history: History,
+  checks: Checks = CHECKS,
+): (call: ScriptCall, event: Event) => CheckResult[] {
   const byLabel = new Map(documents.map((document) => [document.label, document]));
   const named = (label: string): Document => byLabel.get(label) ?? documentOf({ documents }, label);
-  const events = history.filter(({ by }) => by === "script");
 
-  return script.flat().flatMap((call, index): CheckResult[] => {
-    const event = events[index];
-    if (!event) throw new Error(`the history has no event for call ${index + 1} of the script`);
+  return (call, event) => {
     // A write that was not sent, because its document was gone, shows nothing about the brain.
     if (!event.calls.length) return [];
 
@@ -78,5 +79,16 @@ export function checkScript({ documents, script }: Corpus, history: History, che
       if (!check) throw new Error(`there is no check "${name}"`);
       return resultOf(name, check.dimension ?? "retrieval_tool_use", check.decide(wanted, observed));
     });
+  };
+}
+
+/** Decides each expectation of a script from its history, and from nothing else. */
+export function checkScript(corpus: Corpus, history: History, checks: Checks = CHECKS): CheckResult[] {
+  const events = history.filter(({ by }) => by === "script");
+  const check = callChecker(corpus, history, checks);
+  return corpus.script.flat().flatMap((call, index) => {
+    const event = events[index];
+    if (!event) throw new Error(`the history has no event for call ${index + 1} of the script`);
+    return check(call, event);
   });
 }

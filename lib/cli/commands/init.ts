@@ -5,14 +5,19 @@ import { stringify } from "yaml";
 import type { Connect } from "../../adapters/connect-schema.js";
 import { mappingsOf } from "../../adapters/mappings.js";
 import { connect } from "../../adapters/mcp/connection.js";
+import { candidateOf } from "../../adapters/mcp/draft/candidate.js";
 import { explore } from "../../adapters/mcp/draft/explore.js";
-import { guessOperations } from "../../adapters/mcp/draft/guess.js";
+import { type Exploration, guessOperations } from "../../adapters/mcp/draft/guess.js";
 import { profileText, settingsText } from "../../adapters/mcp/draft/write.js";
 import { profileSchema, type Target } from "../../adapters/profile.js";
+import { toolAdapter } from "../../adapters/tool-adapter.js";
 import { readAwsSecret } from "../../config/aws-secret.js";
 import { createSecrets } from "../../config/secret.js";
+import type { Tool } from "../../contract/adapter.js";
+import { refine } from "../../diagnose/trials/refine.js";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { describeIssue, issuesOf } from "../../input/issues.js";
+import { suggest } from "../../input/suggest.js";
 import { readTextFile } from "../../input/text-file.js";
 import { counted } from "../../system/plain-text.js";
 import { type DefineCommand, print } from "../command.js";
@@ -22,6 +27,8 @@ interface Flags {
   name: string;
   dir: string;
   env?: string[];
+  arg?: string[];
+  url?: string;
   bearerEnv?: string;
   writeTool?: string;
   sample: boolean;
@@ -38,7 +45,7 @@ function environmentOf(pairs: string[]): Connect["env"] {
   );
 }
 
-function connectOf(server: string[], { env, bearerEnv, dir }: Flags): Connect {
+function connectOf(server: string[], { env, url, bearerEnv, dir }: Flags): Connect {
   // A whole command line in one pair of quotes is split at its spaces.
   const [first = "", ...args] =
     server.length === 1 && !existsSync(`${server[0]}`) ? `${server[0]}`.trim().split(/\s+/) : server;
@@ -46,9 +53,24 @@ function connectOf(server: string[], { env, bearerEnv, dir }: Flags): Connect {
   return {
     ...(/^https?:\/\//i.test(first) ? { url: first } : { command: first, ...(cwd && { cwd }) }),
     ...(args.length > 0 && { args }),
+    ...(url && { url }),
     ...(env && { env: environmentOf(env) }),
     ...(bearerEnv && { auth: { bearer: { env: bearerEnv } } }),
   };
+}
+
+/** The values of `--arg`, each for an argument that some tool has. */
+function givenArguments(pairs: string[], tools: Tool[]): Record<string, string> {
+  const slotsOf = (tool: Tool): string[] =>
+    candidateOf("search", tool, { given: {}, learnt: {} }, String).slots.map(({ name }) => name);
+  const known = [...new Set(tools.flatMap(slotsOf))];
+  const entries = pairs.map((pair) => {
+    const [name = "", ...value] = pair.split("=");
+    if (!value.length) throw new UsageError(`--arg ${pair}: write it as NAME=VALUE`);
+    if (!known.includes(name)) throw new UsageError(`--arg: no tool takes "${name}"; ${suggest(name, known)}`);
+    return [name, value.join("=")];
+  });
+  return Object.fromEntries(entries);
 }
 
 function targetOf(connection: Connect, name: string): Target {
@@ -75,14 +97,20 @@ async function init(server: string[], flags: Flags): Promise<void> {
   const target = targetOf(written, name);
   const connection = connect(target, createSecrets({ readAwsSecret }));
   try {
-    const tools = await connection.listTools();
+    const { tools } = await toolAdapter(target, connection).capabilities();
     print(`The server has ${counted(tools.length, "tool")}: ${tools.map((tool) => tool.name).join(", ")}`);
     const speaksContract = mappingsOf(target, tools).ingest !== undefined;
+    const choices = { writeTool: flags.writeTool, given: givenArguments(flags.arg ?? [], tools) };
+    async function draft(): Promise<Exploration> {
+      const explored = await explore(target, connection, tools, choices);
+      await refine(target, connection, explored);
+      return explored;
+    }
     const exploration = speaksContract
       ? undefined
       : flags.sample
-        ? await finishing(explore(target, connection, tools, flags.writeTool))
-        : guessOperations(target, tools, flags.writeTool);
+        ? await finishing(draft())
+        : guessOperations(target, tools, choices);
     for (const [operation, { mapping, tried }] of Object.entries(exploration?.ops ?? {})) {
       print(`  ${operation.padEnd(7)} ${mapping.tool}${tried ? "" : " (a guess)"}`);
     }
@@ -116,9 +144,15 @@ export const define: DefineCommand = (command) => {
       "a variable for the command; without a value it is passed on as a secret",
       (pair, earlier: string[] = []) => [...earlier, pair],
     )
+    .option(
+      "--arg <NAME=VALUE>",
+      "a value for a tool's argument that only you can know, such as vault=work",
+      (pair, earlier: string[] = []) => [...earlier, pair],
+    )
+    .option("--url <address>", "where the command's server listens, such as http://127.0.0.1:{{port}}/mcp")
     .option("--bearer-env <NAME>", "the variable that holds a bearer token for the address")
     .option("--write-tool <name>", "the tool that stores a document; by naming it you vouch that it only adds")
-    .option("--no-sample", "call no tool (default: store, find and delete one document to learn the replies)")
+    .option("--no-sample", "call no tool (default: store, find and delete samples to learn the replies)")
     .option("--force", "replace an existing profile")
     .action(init);
 };

@@ -1,6 +1,7 @@
 import { html as xml } from "hono/html";
 import { acceptedReason } from "../../results/gate.js";
 import type { RunDocument } from "../../results/run-document.js";
+import { findingLine } from "../../results/wording.js";
 import { noTotals, sumOf } from "../../store/records.js";
 import { excerpt, printable } from "../../system/plain-text.js";
 import { groupBy } from "../group-by.js";
@@ -39,7 +40,9 @@ function result(rep: Rep, accepted: string | undefined): Xml | undefined {
 
 /** A `testsuite` for each category and a `testcase` for each repetition. */
 export function junit({ run, gate }: Report): string {
-  const properties = Object.entries({ run_id: run.run_id, target: run.target, mode: run.mode, ...run.models }).map(
+  const { run_id, target, mode, models, restarts, findings } = run;
+  const told = findings.length > 0 && xml`    <system-err>${findings.map(findingLine).join("\n")}</system-err>\n`;
+  const properties = Object.entries({ run_id, target, mode, ...models, ...(restarts && { restarts }) }).map(
     ([name, value]) => xml`<property name="${name}" value="${value}"/>`,
   );
   const testCase = (rep: Rep): Xml =>
@@ -50,7 +53,7 @@ export function junit({ run, gate }: Report): string {
       reps,
     ]) => xml`  <testsuite name="${category}" ${counts(reps)} timestamp="${run.started_at.slice(0, 19)}">
     <properties>${properties}</properties>
-${reps.map(testCase)}  </testsuite>\n`,
+${reps.map(testCase)}${told}  </testsuite>\n`,
   );
   const document = xml`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="brainproof" ${counts(run.reps)}>\n${suites}</testsuites>\n`;
   // XML 1.0 has no way to hold control codes or these, not even as references.

@@ -89,6 +89,11 @@ export function markdown(report: Report): string {
     plain(steadinessLine(run.statistics)),
     `Run ${code(run.run_id)} against ${code(run.target)}, ${run.mode === "model" ? "with a model" : "scripted"}.`,
     run.status !== "finished" && `The run did not finish: ${code(run.stop?.reason ?? run.status)}`,
+    ...run.findings.map(
+      ({ impact, title, cases, detail }) =>
+        `**Finding (${impact}): ${plain(title)}**${cases.length ? `, in ${plain(listed(cases))}` : ""}. ${code(detail, 1200)}`,
+    ),
+    run.left_behind > 0 && `${counted(run.left_behind, "document")} may still be in the brain.`,
     ...(comparison ? against(comparison) : []),
     problems(report, "fail"),
     problems(report, "error"),

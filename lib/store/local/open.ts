@@ -1,10 +1,11 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Outcome } from "../../checks/rep-result.js";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { decodeCursor, encodeCursor, timePosition } from "../cursor.js";
 import { decodeDocument, encodeDocument } from "../format.js";
+import { runPrefix, STORE_ENTRIES } from "../keys.js";
 import { type Attempt, type CaseSummary, noTotals, type RepRecord, type RunRecord, type Totals } from "../records.js";
 import { DEFAULT_PAGE, type Page, type PageRequest, type Spent, type Store } from "../store.js";
 import { openDatabase, type Parameters, type Sql } from "./database.js";
@@ -12,10 +13,22 @@ import { artifactFiles } from "./files.js";
 
 const REP = "run_id = ? AND test_id = ? AND rep = ?";
 
+/** Traces hold what a server replied, which may be a user's own data. A folder with other files is not ours to hide. */
+function ignoreInGit(dir: string): void {
+  if (readdirSync(dir).every((name) => name !== ".gitignore" && STORE_ENTRIES.test(name)))
+    writeFileSync(join(dir, ".gitignore"), "*\n");
+}
+
+export interface LocalStore extends Store {
+  /** Removes a run's records and artifacts. */
+  deleteRun(runId: string): Promise<void>;
+}
+
 function open(dir: string, create: boolean): Sql {
   const path = join(dir, "scores.db");
   try {
     if (create) mkdirSync(dir, { recursive: true });
+    if (create) ignoreInGit(dir);
     return openDatabase(create || existsSync(path) ? path : ":memory:");
   } catch (error) {
     throw error instanceof UsageError ? error : new UsageError(`cannot open the store ${dir}: ${messageOf(error)}`);
@@ -23,7 +36,7 @@ function open(dir: string, create: boolean): Sql {
 }
 
 /** The store in a folder: artifacts as files, records in SQLite. With `create: false`, an absent one reads as empty. */
-export function openLocalStore(dir: string, { create = true }: { create?: boolean } = {}): Store {
+export function openLocalStore(dir: string, { create = true }: { create?: boolean } = {}): LocalStore {
   const sql = open(dir, create);
   const decoded = <T>({ document }: { document: string }): T => decodeDocument<T>(document, `a record in ${dir}`);
 
@@ -137,6 +150,14 @@ export function openLocalStore(dir: string, { create = true }: { create?: boolea
       }
     },
     caseHistory: async (testId, page = {}) => newestFirst<CaseSummary>("cases WHERE test_id = ? AND", [testId], page),
+
+    // The run's own record goes last, so that a removal that was cut short can be repeated.
+    async deleteRun(runId) {
+      rmSync(artifactFiles(dir).locate(runPrefix(runId)), { recursive: true, force: true });
+      sql.run("DELETE FROM cases WHERE json_extract(document, '$.run_id') = ?", [runId]);
+      for (const table of ["reps", "attempts", "spent", "runs"])
+        sql.run(`DELETE FROM ${table} WHERE run_id = ?`, [runId]);
+    },
 
     close: async () => sql.close(),
   };

@@ -17,6 +17,8 @@ export interface Task {
   maxSteps: number;
 }
 
+const MAX_INSTRUCTIONS = 8000;
+
 type ToolResult = Extract<Extract<Message, { role: "tool" }>["content"][number], { type: "tool-result" }>;
 
 async function answerRequest(
@@ -46,9 +48,11 @@ export async function runAgent(context: Connected, task: Task): Promise<Turn> {
   const offered = offerTools(agentTools(context.capabilities, task.permit.writes));
   const tools = offered.length ? offered.map(({ definition }) => definition) : undefined;
 
+  const instructions = await context.session.instructions();
   const system = [
     "You work with a knowledge server through its tools. The test's domain is set on every call for you.",
     ...explainTools(context.capabilities, offered),
+    ...(instructions ? ["The server says this about its use:", instructions.slice(0, MAX_INSTRUCTIONS)] : []),
   ].join("\n");
   const messages: Message[] = [{ role: "system", content: system }, userMessage(task.prompt)];
   const prompt = `${system}\n\n${task.prompt}`;

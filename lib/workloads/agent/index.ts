@@ -140,5 +140,9 @@ export const agent: Workload = {
     return turns;
   },
 
+  symptom: ({ session }) =>
+    session.history.find(({ by, about, result }) => by === "control" && !result.items.some(({ id }) => id === about))
+      ?.id,
+
   judge: judgeAnswers,
 };

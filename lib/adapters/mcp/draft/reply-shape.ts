@@ -1,18 +1,20 @@
-import type { Document } from "../../../contract/document.js";
+import { isPreviewOf } from "../../../checks/preview.js";
 import { dataOf, type Reply, textOf } from "../../../contract/reply.js";
 import { escapeRegExp } from "../../../input/template.js";
 import { isRecord } from "../../../input/tidy.js";
 import { valueAt } from "../../decode.js";
 import type { Mapping } from "../../mapping-schema.js";
+import type { Sample } from "../../sample.js";
+import { resultPattern, spanOf, wrapperOf } from "./prose-shape.js";
 
-export type Shape = Pick<Mapping, "items" | "columns" | "regex" | "fields">;
+export type Shape = Pick<Mapping, "items" | "columns" | "regex" | "fields" | "extract" | "snippets">;
 
 interface Leaf {
   path: string[];
   value: unknown;
 }
 
-function leavesOf(value: unknown, path: string[] = []): Leaf[] {
+export function leavesOf(value: unknown, path: string[] = []): Leaf[] {
   if (typeof value !== "object" || value === null) return [{ path, value }];
   return Object.entries(value).flatMap(([key, item]) => leavesOf(item, [...path, key]));
 }
@@ -23,67 +25,155 @@ const pathText = (path: string[]): string => path.join(".") || ".";
 /** A list of plain values is read whole. */
 const fieldPath = (path: string[]): string => pathText(isIndex(path.at(-1)) ? path.slice(0, -1) : path);
 
-const isIdKey = ({ path }: Leaf): boolean =>
-  /(^|_|[a-z](?=I))(id|uuid|hash)s?$/i.test(path.findLast((key) => !isIndex(key)) ?? "");
+const keyOf = ({ path }: Leaf): string => path.findLast((key) => !isIndex(key)) ?? "";
 
-/** Where an acknowledgement has an id that the server made up. */
-export function assignedId(reply: Reply, ours: string): { id: string; shape: Shape } | undefined {
-  const data = dataOf(reply);
+const isIdKey = (leaf: Leaf): boolean =>
+  /(^|_|[a-z](?=I))(id|uuid|hash)s?$/i.test(keyOf(leaf)) &&
+  !/^(session|user|request|project|agent|parent|collection|conversation)/i.test(keyOf(leaf)) &&
+  ["string", "number"].includes(typeof leaf.value);
+
+const isNameKey = (leaf: Leaf): boolean =>
+  /^(permalink|slug|key|uri|path)$/i.test(keyOf(leaf)) && typeof leaf.value === "string";
+
+/** A value that may be the sample's id. `shape` reads it from an acknowledgement, unless it is our own. */
+export interface PossibleId {
+  id: string;
+  shape?: Shape;
+}
+
+/** What the sample may be called after a write, likeliest first. `ours` is the id that was sent, if one was. */
+export function possibleIds(reply: Reply, ours: string | undefined): PossibleId[] {
+  const [data, own] = [dataOf(reply), ours ? [{ id: ours }] : []];
   if (data === undefined) {
-    const [, lead = "", id] = /(\b(?:id|uuid|hash)\W{1,3})([\w-]*\d[\w-]*)/i.exec(textOf(reply)) ?? [];
-    return id && id !== ours ? { id, shape: { regex: `${escapeRegExp(lead)}(?<id>[\\w-]+)`, fields: {} } } : undefined;
+    const found = [...textOf(reply).matchAll(/(\b(?:id|uuid|hash|permalink)\b\W{1,5}?|#)(\w[\w/-]*)/gi)];
+    const assigned = found.flatMap(([, lead = "", id = ""]) =>
+      /\d/.test(id) && id !== ours
+        ? { id, shape: { regex: `${escapeRegExp(lead)}(?<id>\\w[\\w/-]*)`, fields: {} } }
+        : [],
+    );
+    const [uuid] = /[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/.exec(textOf(reply)) ?? [];
+    const bare = uuid
+      ? [{ id: uuid, shape: { regex: "(?<id>[\\da-f]{8}(?:-[\\da-f]{4}){3}-[\\da-f]{12})", fields: {} } }]
+      : [];
+    return [...assigned, ...own, ...bare];
   }
-  const ids = leavesOf(data).filter((leaf) => isIdKey(leaf) && ["string", "number"].includes(typeof leaf.value));
-  const [leaf] = ids.sort((a, b) => pathText(a.path).length - pathText(b.path).length);
-  return leaf && !ids.some(({ value }) => value === ours)
-    ? { id: `${leaf.value}`, shape: { fields: { id: pathText(leaf.path) } } }
-    : undefined;
+  const leaves = leavesOf(data).sort((a, b) => pathText(a.path).length - pathText(b.path).length);
+  const read = (leaf: Leaf): PossibleId => ({ id: `${leaf.value}`, shape: { fields: { id: pathText(leaf.path) } } });
+  const ids = leaves.filter(isIdKey);
+  return ids.some(({ value }) => value === ours)
+    ? own
+    : [...ids.map(read), ...own, ...leaves.filter(isNameKey).map(read)];
 }
 
-function proseShape(text: string, { content }: Document, id: string): Shape | undefined {
-  if (text.trim() === content) return { fields: { text: "." } };
-  const [idAt, contentAt] = [text.lastIndexOf(id, text.indexOf(content)), text.indexOf(content)];
-  if (contentAt < 0 || idAt < 0) return undefined;
-  const between = escapeRegExp(text.slice(idAt + id.length, contentAt))
-    .replace(/\d+/g, "\\d+")
-    .replaceAll("\n", "\\n");
-  return { regex: `(?<id>[\\w.-]+)${between}(?<text>.+)`, fields: {} };
+/** What a read has shown of the sample. */
+export interface Sighting {
+  shape: Shape;
+  /** The id beside the text, if there is one. */
+  id?: string;
+  /** `rewritten`: it holds the canary, and other words. */
+  text: "whole" | "preview" | "rewritten";
+  isJson: boolean;
 }
 
-/** How to read a reply, learnt from where a known document stands in it. Nothing if the document is not there. */
-export function shapeOf(reply: Reply, document: Document, id: string, canary: string): Shape | undefined {
+/** What is looked for in a reply. `variable` are other texts in it that belong to this call alone. */
+export interface Sought {
+  sample: Sample;
+  ids: string[];
+  variable: string[];
+  /** Whether the reply may list several documents. */
+  lists: boolean;
+}
+
+function inProse(text: string, { sample, ids, variable, lists }: Sought): Sighting | undefined {
+  const { content, canary } = sample;
+  const span = spanOf(text, content, canary);
+  if (!span) return undefined;
+  const kind = text.includes(content) ? "whole" : "preview";
+  if (!lists && kind === "whole") {
+    const extract = text === content ? undefined : { text: wrapperOf(text, content, [...variable, ...ids]) };
+    return { shape: { fields: { text: "." }, extract }, text: kind, isJson: false };
+  }
+  const labelled = /\b(?:id|uuid|hash)\b\W{1,5}(\w[\w-]*)/i.exec(text)?.[1];
+  const id = ids.find((each) => text.includes(each)) ?? (/\d/.test(labelled ?? "") ? labelled : undefined);
+  const { regex, whole } = resultPattern(text, span, id, [...variable, canary]);
+  // A pattern that reads one line cannot be trusted with the whole of a text.
+  return { shape: { regex, fields: {}, snippets: !whole || undefined }, id, text: kind, isJson: false };
+}
+
+/** How to read a reply, learnt from where the sample stands in it. Nothing if it is not there. */
+export function findSample(reply: Reply, sought: Sought): Sighting | undefined {
+  const { sample, ids, variable, lists } = sought;
+  const { content, canary, title } = sample;
   const data = dataOf(reply);
-  if (data === undefined) return proseShape(textOf(reply), document, id);
+  if (data === undefined) return inProse(textOf(reply), sought);
   const leaves = leavesOf(data);
-  // The canary alone may be the server's echo of the query.
   const text =
-    leaves.find(({ value }) => `${value}`.includes(document.content)) ??
-    leaves.find(({ value }) => `${value}`.includes(canary) && value !== canary);
+    leaves.find(({ value }) => value === content) ??
+    leaves.find(({ value }) => `${value}`.includes(content)) ??
+    leaves.find(
+      (leaf) => `${leaf.value}`.includes(canary) && leaf.value !== canary && !/query|message|error/i.test(keyOf(leaf)),
+    ) ??
+    // A search may list titles alone, and leave the text to a fetch.
+    leaves.find(({ value }) => lists && value === title);
   if (!text) return undefined;
+  const shown = `${text.value}`;
+  const kind = shown.includes(content)
+    ? "whole"
+    : isPreviewOf(content, shown) || shown === title
+      ? "preview"
+      : "rewritten";
+  const isWrapped = kind === "whole" && shown !== content;
 
   const row = text.path.findIndex(
     (key, i) => isIndex(key) && isRecord(valueAt(data, pathText(text.path.slice(0, i + 1)))),
   );
+  if (isWrapped && lists && row < 0) {
+    const prose = isIndex(text.path.at(-1)) ? undefined : inProse(shown, sought);
+    if (prose) return { ...prose, shape: { items: pathText(text.path), ...prose.shape } };
+    const regex = wrapperOf(shown, content, variable, "(?<text>").replace(/\$$/, "(?![^])");
+    return { shape: { items: pathText(text.path.slice(0, -1)), regex, fields: {} }, text: kind, isJson: false };
+  }
   const prefix = text.path.slice(0, row + 1);
   const near = leaves.filter(({ path }) => prefix.every((key, i) => path[i] === key));
+  const withId = (isIt: (value: string, id: string) => boolean): Leaf | undefined =>
+    ids.flatMap((id) => near.filter(({ value }) => isIt(`${value}`, id)))[0];
+  const id =
+    withId((value, each) => value === each) ??
+    withId((value, each) => each.length > 20 && value.includes(each)) ??
+    near.find(isIdKey);
+  const known = ids.find((each) => `${id?.value}` === each || (each.length > 20 && `${id?.value}`.includes(each)));
   const found: Record<string, Leaf | undefined> = {
-    id: near.find(({ value }) => `${value}` === id) ?? near.find(isIdKey),
-    text,
-    title: near.find(({ value }) => value === document.title),
-    version: near.find(({ path, value }) => path.at(-1) === "version" && value === document.version),
+    ...{ id, text },
+    title: near.find((leaf) => leaf.value === title && /title/i.test(keyOf(leaf))),
   };
   const fields = Object.fromEntries(
     Object.entries(found).flatMap(([field, leaf]) => (leaf ? [[field, fieldPath(leaf.path.slice(row + 1))]] : [])),
   );
-  if (row >= 0) return { items: pathText(text.path.slice(0, row)), fields };
-  return isIndex(text.path.at(-1)) && isIndex(found.id?.path.at(-1) ?? "0") ? { columns: true, fields } : { fields };
+  const extract = {
+    ...(isWrapped && { text: wrapperOf(shown, content, [...variable, ...ids]) }),
+    ...(known && `${id?.value}` !== known && { id: wrapperOf(`${id?.value}`, known, variable) }),
+  };
+  const isColumn = isIndex(text.path.at(-1)) && isIndex(id?.path.at(-1) ?? "0");
+  const list =
+    row >= 0 ? { items: pathText(text.path.slice(0, row)) } : isColumn ? { columns: true } : lists && { items: "." };
+  const shape = { ...list, fields, extract, snippets: kind === "preview" || undefined };
+  return { shape, id: known ?? (id && `${id.value}`), text: kind, isJson: true };
 }
 
-/** A pattern for the reply that a server gives when `subject` is not there: its start, up to the subject. */
-export function missingPattern(reply: Reply, subject: string): string | undefined {
-  const [before = "", ...after] = textOf(reply).split(subject);
-  const literal = (text = ""): string => escapeRegExp(text.slice(0, 80)).replace(/\s+/g, "\\s+");
-  const end = after.at(-1) ?? "";
-  if (!(before + end).trim()) return after.length ? undefined : "^$";
-  return `^${literal(before)}${after.length ? `[^]*${literal(end)}` : ""}`;
+const NOT_THERE =
+  /not.?found|no such|(does not|doesn't) exist|ENOENT|no \w+( \w+)? (found|match\w*)|no results?|nothing|unknown/i;
+
+/** A pattern for a reply that says "not there". It leaves out what belongs to this call: `variable`, paths and figures. */
+export function missingPattern(reply: Reply, variable: string[]): string | undefined {
+  const text = variable.reduce((each, value) => each.replaceAll(value, "\0"), textOf(reply));
+  if (!text.trim()) return "^$";
+  const parts = text.split(/[^\s"'`]*(?:\0|[/\\]\w|\d)[^\s"'`]*/);
+  const literal = (part = ""): string => escapeRegExp(part).replace(/\s+/g, "\\s+");
+  const [first = ""] = parts;
+  const said = NOT_THERE.exec(text);
+  if (said && said.index + said[0].length <= first.length) return `^${literal(text.slice(0, said.index) + said[0])}`;
+  const head = first.slice(0, 60);
+  if (said) return `^${literal(head)}[^]{0,400}?${literal(said[0])}`;
+  const end = parts.length > 1 ? (parts.at(-1)?.slice(-60) ?? "") : "";
+  return /\p{L}{2}/u.test(head + end) ? `^${literal(head)}${end && `[^]*${literal(end)}`}` : undefined;
 }

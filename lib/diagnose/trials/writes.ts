@@ -1,0 +1,102 @@
+import { canFetch } from "../../adapters/mappings.js";
+import { createSample } from "../../adapters/sample.js";
+import { escapeRegExp } from "../../input/template.js";
+import { argumentsFor } from "../../workloads/ingest.js";
+import { lookUp } from "../../workloads/lookup.js";
+import { poll } from "../../workloads/poll.js";
+import { isStored, quote, replied, replyText, show, store, type Trial } from "./trial.js";
+
+const SAYS_DUPLICATE =
+  /\w*duplicate\w*"\s*:\s*true|\w*duplicate\w*(?!\w|"\s*:)|already[ _](exists?|stored|there|saved|known)|identical/i;
+
+const copy: Trial = async ({ capabilities, target, using }) => {
+  const first = createSample(capabilities.limits);
+  const second = { ...createSample(capabilities.limits), content: first.content };
+  return using([first, second], async (session) => {
+    const original = await store(session, first);
+    await show(session, [first]);
+    const event = await store(session, second);
+    const [words] = SAYS_DUPLICATE.exec(replyText(event)) ?? [];
+    const pattern = words && escapeRegExp(words).replace(/\s+/g, "\\s*");
+    const isNew = pattern && !new RegExp(pattern).test(replyText(original));
+    if (isStored(event)) await show(session, [second]);
+    if (event.result.duplicate || (event.outcome === "ok" && !isNew) || !target.ops) return undefined;
+    const problem = `the reply to a copy of a text is not read as a duplicate; ${quote(event)}`;
+    return {
+      key: "ops.ingest.when.duplicate",
+      problem,
+      fix: isNew ? { "ops.ingest.when.duplicate": pattern } : undefined,
+    };
+  });
+};
+
+const similar: Trial = async ({ capabilities, using }) => {
+  if (capabilities.merges) return undefined;
+  const [first, second] = [createSample(capabilities.limits), createSample(capabilities.limits)];
+  return using([first, second], async (session) => {
+    await store(session, first);
+    await show(session, [first]);
+    const event = await store(session, second);
+    if (isStored(event)) return show(session, [second]).then(() => undefined);
+    const problem = `a text that differs from another in one word is not stored; ${quote(event)}`;
+    return { key: "capabilities.merges", problem, fix: { "capabilities.merges": true }, orFault: true };
+  });
+};
+
+const sameTitle: Trial = async ({ capabilities: { limits, operations }, using }) => {
+  if (limits.unique_titles || !operations.ingest?.features.includes("title")) return undefined;
+  const first = createSample(limits);
+  const second = {
+    ...createSample(limits, "Barge {{canary}} carries gravel down the river every Tuesday."),
+    title: first.title,
+  };
+  return using([first, second], async (session) => {
+    await store(session, first);
+    await show(session, [first]);
+    const event = await store(session, second);
+    if (isStored(event) && (await show(session, [second])) && (await show(session, [first], true))) return undefined;
+    const problem = `of two documents with one title, only one is kept; ${quote(event)}`;
+    return { key: "limits.unique_titles", problem, fix: { "limits.unique_titles": true } };
+  });
+};
+
+const update: Trial = async ({ capabilities, target, using }) => {
+  if (!capabilities.operations.update || !capabilities.verbatim) return undefined;
+  const sample = createSample(capabilities.limits);
+  const next = createSample(capabilities.limits);
+  const changed = { ...sample, label: "changed", content: next.content, stored: false };
+  return using([sample, changed], async (session) => {
+    await store(session, sample);
+    await show(session, [sample]);
+    const event = replied(await session.invoke("update", argumentsFor("update", changed)));
+    const probe = canFetch(capabilities) ? undefined : session.ledger.probeOf(changed);
+    async function shows(): Promise<boolean> {
+      const { presence, event: read } = await lookUp(session, changed, probe);
+      return (
+        presence === "unknown" || !!read?.result.items.some(({ text = next.canary }) => text.includes(next.canary))
+      );
+    }
+    const window = { since: event.end, until: event.end + target.index_wait_s * 1000 };
+    if (event.outcome === "ok" && event.result.updated !== false && (await poll(shows, window)).met) return undefined;
+    return {
+      key: "ops.update",
+      problem: `an update does not show, or is not read as made; ${quote(event)}`,
+      orFault: true,
+    };
+  });
+};
+
+const deleteOfNothing: Trial = async ({ capabilities, using }) => {
+  if (!capabilities.operations.delete) return undefined;
+  const { domain, source_id, ...sample } = createSample(capabilities.limits);
+  return using([{ ...sample, domain, source_id, stored: false }], async (session) => {
+    const event = replied(await session.invoke("delete", { domain, source_id }));
+    if (event.outcome === "ok") return undefined;
+    return {
+      key: "ops.delete.when.missing",
+      problem: `deleting what is not there gives an error, which when.missing has to describe; ${quote(event)}`,
+    };
+  });
+};
+
+export const WRITE_TRIALS: Trial[] = [copy, similar, sameTitle, update, deleteOfNothing];

@@ -1,0 +1,87 @@
+import type { Life } from "../contract/adapter.js";
+import { KEYS } from "../store/keys.js";
+import type { Attempt, Finding, RunRecord } from "../store/records.js";
+import type { Store } from "../store/store.js";
+import { counted, excerpt } from "../system/plain-text.js";
+import { readSeries } from "./evidence.js";
+
+/** Something that befell the server itself, and that no single repetition's result tells. */
+export interface Incident {
+  /** `crash`: it ended unasked. `breakdown`: it runs, and fails the health check. */
+  kind: "crash" | "breakdown";
+  /** The case that met it. */
+  test_id?: string;
+  detail: string;
+}
+
+type Epoch = Pick<RunRecord, "run_id" | "epoch">;
+
+const MAX_CASES_LISTED = 200;
+
+/** How many incidents of a server that we start, and how many of its crashes, have been stored. */
+const stored = new WeakMap<Life, { incidents: number; crashes: number }>();
+
+/** Stores the crashes that are not stored yet, and then `others`. One process has the server, so it can count alone. */
+export async function recordIncidents(
+  store: Store,
+  run: Epoch,
+  life: Life,
+  test_id?: string,
+  others: Incident[] = [],
+): Promise<void> {
+  const count = stored.get(life) ?? { incidents: 0, crashes: 0 };
+  stored.set(life, count);
+  const crashes = life.crashes.slice(count.crashes).map((detail): Incident => ({ kind: "crash", test_id, detail }));
+  count.crashes = life.crashes.length;
+  for (const incident of [...crashes, ...others])
+    await store.createArtifact(KEYS.incident(run.run_id, run.epoch, ++count.incidents), incident);
+}
+
+async function readIncidents(store: Store, { run_id, epoch }: Epoch): Promise<Incident[]> {
+  const incidents: Incident[] = [];
+  for (let each = 1; each <= epoch; each++) {
+    incidents.push(...(await readSeries((n) => store.readArtifact<Incident>(KEYS.incident(run_id, each, n)))));
+    const breakdown = await store.readArtifact<Incident>(KEYS.breakdown(run_id, each));
+    if (breakdown) incidents.push(breakdown);
+  }
+  return incidents;
+}
+
+function finding(title: string, impact: Finding["impact"], met: { test_id?: string }[], detail = ""): Finding[] {
+  const cases = [...new Set(met.flatMap(({ test_id }) => test_id ?? []))].slice(0, MAX_CASES_LISTED);
+  return met.length ? [{ title, impact, cases, detail: excerpt(detail, 1200) }] : [];
+}
+
+/** What a run has shown of the server as a whole. `unclean` are the attempts that left documents. */
+export async function readFindings(
+  store: Store,
+  run: Epoch,
+  unclean: Attempt[],
+): Promise<{ restarts: number; findings: Finding[] }> {
+  const incidents = await readIncidents(store, run);
+  const crashes = incidents.filter(({ kind }) => kind === "crash");
+  const breakdowns = incidents.filter(({ kind }) => kind === "breakdown");
+  const undeleted = unclean.filter((attempt) => attempt.undeleted);
+  const documents = counted(
+    undeleted.reduce((sum, attempt) => sum + (attempt.undeleted ?? 0), 0),
+    "document",
+  );
+  return {
+    restarts: crashes.length,
+    findings: [
+      ...finding(
+        `The server ended unasked ${counted(crashes.length, "time")}`,
+        "outage",
+        crashes,
+        crashes.at(-1)?.detail,
+      ),
+      ...finding("The server stopped working", "outage", breakdowns, breakdowns[0]?.detail),
+      ...finding(
+        "Deletes are acknowledged and not carried out",
+        "leak",
+        undeleted,
+        `${documents} could still be read after clean-up`,
+      ),
+    ],
+  };
+}

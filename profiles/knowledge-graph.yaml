@@ -1,0 +1,27 @@
+# yaml-language-server: $schema=../schemas/profile.schema.json
+# A fork of server-memory. A document is an entity with one observation.
+connect:
+  package: "@itseasy21/mcp-knowledge-graph@1.0.7"
+  env: { MEMORY_FILE_PATH: "{{tmp}}/memory.jsonl" }
+# It rewrites one file without a lock, so repetitions side by side would lose each other's writes.
+concurrency: 1
+# It has no index to wait for.
+index_wait_s: 0
+ops:
+  ingest:
+    tool: create_entities
+    args:
+      entities: [{ name: "{{source_id}}", entityType: document, observations: ["{{content}}"] }]
+  search:
+    tool: search_nodes
+    args: { query: "{{query}}" }
+    items: entities
+    fields: { id: name, text: observations }
+  fetch:
+    tool: open_nodes
+    args: { names: ["{{id}}"] }
+    items: entities
+    fields: { id: name, text: observations }
+  delete:
+    tool: delete_entities
+    args: { entityNames: ["{{id}}"] }
