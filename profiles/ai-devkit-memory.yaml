@@ -1,5 +1,6 @@
 # yaml-language-server: $schema=../schemas/profile.schema.json
 # Full-text search on SQLite. It has no tool to fetch or delete, and keeps its store under HOME.
+# Its program does nothing when npx starts it, so install it first: npm install @ai-devkit/memory@0.20.1
 connect:
   package: "@ai-devkit/memory@0.20.1"
   env: { HOME: "{{tmp}}" }

@@ -9,7 +9,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 const status = (codes: string): RegExp => new RegExp(`(^\\W*|(http|status|code|error)\\W{1,4})(${codes})\\b`);
 
 const BUSY = anyOf(
-  /rate.?limit|too.?many.?(\w+ )?(requests|calls|connections)|throttl|slow.?down|quota|resource.?exhausted/,
+  /rate.?limit|too.?many.?(\w+ )?(requests|calls|connections)|throttl|slow.?down|resource.?exhausted/,
   /(requests|calls) (per|a|each) (second|minute|hour|day)|overloaded|(at|over) capacity|\be?busy\b/,
   /\b(is|are|database|table) locked|sqlite_(busy|locked)|(acquir|obtain)\w* .{0,20}lock|lock (timeout|wait)|deadlock/,
   /temporar|unavailable|not ready|(still|is) (starting|loading|initiali[sz]ing)|warming up|maintenance/,
@@ -88,5 +88,8 @@ export function unavailability(call: Call, failed: boolean): Completed | undefin
   if (NEEDS_MORE.includes(call.reply?.code ?? 0) || (DENIED.test(words) && !/rate.?limit|quota/i.test(words)))
     return notOk("unavailable", `${said(call, "was not allowed")} (check the server's credentials)`, [call]);
   if (BUSY.test(words) || call.reply?.code === 429) return busyOutcome(call);
+  // A quota that names no pause does not come back within a run.
+  if (/quota|insufficient (credit|funds|balance)/i.test(words))
+    return pauseIn(words).after_ms ? busyOutcome(call) : notOk("unavailable", said(call, "is unavailable"), [call]);
   return INTERRUPTED.test(words) ? notOk("unknown", said(call, "was interrupted"), [call]) : undefined;
 }

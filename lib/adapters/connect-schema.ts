@@ -43,6 +43,11 @@ const authSchema = z
 /** The address of a server that we start. */
 const OWN_ADDRESS = /^http:\/\/(127\.0\.0\.1|localhost|\[::1\]):\{\{port\}\}(\/\S*)?$/;
 
+const addressSchema = z.string().superRefine((address, context) => {
+  const issues = OWN_ADDRESS.test(address) ? [] : (urlSchema.safeParse(address).error?.issues ?? []);
+  for (const { message } of issues) context.addIssue(message);
+});
+
 export const connectSchema = z
   .strictObject({
     command: text.optional().describe("A program that speaks MCP on stdio. It runs without a shell."),
@@ -82,7 +87,7 @@ export const connectSchema = z
       .max(3600)
       .optional()
       .describe("How long the server may take to answer first."),
-    url: z.union([z.string().regex(OWN_ADDRESS), urlSchema, secretSchema]).optional(),
+    url: z.union([addressSchema, secretSchema]).optional(),
     transport: z.enum(["http", "sse"]).optional().describe("Default: Streamable HTTP, then SSE."),
     headers: namedValues.optional(),
     auth: authSchema.optional(),

@@ -19,13 +19,16 @@ const PAUSES_MS = [500, 2000];
 const CLAIM_MS = 500;
 const BROKE_ALONE = "the server stopped working while it had no other caller";
 
-/** For each server, the reads that have shown a document of ours. */
-const provenReads = new WeakMap<Adapter, Set<OperationName | undefined>>();
+/** For each server, the operations that have been seen to work: a write that was taken, a read that showed one. */
+const proven = new WeakMap<Adapter, Set<OperationName | undefined>>();
 
-export function noteReads(adapter: Adapter, history: History): void {
-  const reads = provenReads.get(adapter) ?? new Set();
-  provenReads.set(adapter, reads);
-  for (const { operation, result } of history) if (result.items.some(({ own }) => own)) reads.add(operation);
+const showsWork = ({ operation, outcome, result }: Event): boolean =>
+  operation === "ingest" ? outcome === "ok" : result.items.some(({ own }) => own);
+
+export function noteWork(adapter: Adapter, history: History): void {
+  const operations = proven.get(adapter) ?? new Set();
+  proven.set(adapter, operations);
+  for (const { operation } of history.filter(showsWork)) operations.add(operation);
 }
 
 /** A server may say "not now" in words that we do not know. Then the same call works a little later. */
@@ -76,24 +79,22 @@ export async function confirmBlame(
 ): Promise<void> {
   const { env, store, run, ref, request } = rep;
   const { target } = request;
+  if (showsWork(symptom)) return;
   const adapter = await env.adapter(target);
   const isKnown = await store.readArtifact(KEYS.breakdown(run.run_id, run.epoch));
   const breakdown = await checkHealth(context, symptom, isKnown ? [] : PAUSES_MS);
   checkRestarts(adapter, attempt.incarnation);
   if (!breakdown) return attempt.tries === 1 ? requireRepeat(context, symptom) : undefined;
 
-  const reads = provenReads.get(adapter);
-  const neverWorked = breakdown.blind && !reads?.has(breakdown.blind);
-  // With no profile in between, a server that never shows what it acknowledged is at fault.
-  if (neverWorked && !target.ops) return;
+  const hasWorked = breakdown.blind ? proven.get(adapter)?.has(breakdown.blind) : proven.get(adapter)?.size || isKnown;
   const earlier = attempt.parts ? await readIngest(store, ref, attempt.number, attempt.parts) : undefined;
-  const history = [...(earlier?.history ?? []), ...context.session.history];
-  const isSuspect = !neverWorked && hasParallelWrites(history);
-  const isServed = history.some(({ outcome }) => outcome === "ok");
-  if (neverWorked || !(isServed || isKnown || reads?.size))
+  const isSuspect = hasParallelWrites([...(earlier?.history ?? []), ...context.session.history]);
+  if (hasWorked)
+    return isDisposable(target) ? renew(rep, attempt, breakdown, isSuspect) : report(rep, breakdown, isSuspect);
+  // No case has broken a server that never worked. The cause is its profile, or without one the server itself.
+  if (target.ops || run.epoch > 1)
     throw new RepError(
       "infrastructure",
       `${breakdown.reason}; \`brainproof doctor\` tells whether the profile is the cause`,
     );
-  return isDisposable(target) ? renew(rep, attempt, breakdown, isSuspect) : report(rep, breakdown, isSuspect);
 }

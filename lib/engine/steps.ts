@@ -18,7 +18,7 @@ import { asStored } from "../workloads/stamps.js";
 import { type Bounds, type Connected, type IngestProgress, RepError } from "../workloads/workload.js";
 import type { CorpusArtifact } from "./artifacts.js";
 import { contextOf, type Leased, MAX_UNSETTLED, openSession, unseenWrites, withLease } from "./attempt.js";
-import { confirmBlame, noteReads } from "./blame.js";
+import { confirmBlame, noteWork } from "./blame.js";
 import { removeWrites } from "./clean-up.js";
 import type { Environment } from "./environment.js";
 import { readEvidence, requireArtifact } from "./evidence.js";
@@ -93,7 +93,7 @@ async function withBrain(
   const added = await work(connected);
   const adapter = await env.adapter(request.target);
   checkRestarts(adapter, attempt.incarnation);
-  noteReads(adapter, log.history);
+  noteWork(adapter, log.history);
   const failure = progress.failures.find(({ cause, waived }) => cause === "brain" && !waived);
   const id = attempt.phase === "querying" ? workloadOf(request).symptom(connected) : failure?.event;
   const symptom = log.history.find((event) => event.id === id);

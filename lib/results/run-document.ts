@@ -21,8 +21,8 @@ import { isFlaky, meanPassHatK, rateOf, wilsonInterval } from "./statistics/rate
 export const runHeaderSchema = runRecordSchema.omit({ kind: true, revision: true, lease: true }).extend({
   status: z.enum([...RUN_STATUSES, "interrupted"]).describe("interrupted: its process is gone; resume or cancel it."),
   totals: runRecordSchema.shape.totals.describe("The repetitions recorded so far."),
-  restarts: runRecordSchema.shape.restarts.unwrap(),
-  findings: runRecordSchema.shape.findings.unwrap(),
+  restarts: runRecordSchema.shape.restarts.unwrap().default(0),
+  findings: runRecordSchema.shape.findings.unwrap().default([]),
 });
 export type RunHeader = z.infer<typeof runHeaderSchema>;
 

@@ -34,14 +34,14 @@ describe("on a server that reuses ids", () => {
     let deletes = 0;
     const server = await notes({
       around(tool, _, call) {
-        if (tool === "delete_note" && ++deletes === 1) throw new Error("database is locked");
+        if (tool === "delete_note" && ++deletes === 1) throw new Error("disk I/O error");
         return call();
       },
     });
     const cwd = scratch();
     const { stdout } = await brainproof(["run", "NIH-002", "--reps", "1", "--target", server.target], { cwd });
     expect(stdout).toMatch(
-      /1 document may still be in file\.\n {2}KB-\S+: delete_note did not delete it: .*database is locked/,
+      /1 document may still be in file\.\n {2}KB-\S+: delete_note did not delete it: .*disk I\/O error/,
     );
     const mine = Array.from({ length: 10 }, (_, i) => server.userSaves(`Day ${i}`, `Diary ${i}`));
     expect(JSON.parse((await brainproof(["resume", "latest", "--json"], { cwd })).stdout)).toMatchObject({
@@ -210,7 +210,7 @@ describe("on a server that merges similar texts", () => {
       if (tool === "get_note") throw new Error("database is locked");
       return userSaves(tool, args, call);
     }
-    const server = await notes({ ids, merges: "append", snippet: 20, around });
+    const server = await notes({ ids, merges: "append", snippet: 20, around }, { busy_wait_s: 0 });
     expect((await runOnce({ cases: [smallCase()], target: server.target })).left_behind).toBe(1);
     expect(textsOf(server)).toEqual([expect.stringContaining(SIMILAR)]);
   });
@@ -387,11 +387,11 @@ describe("init", () => {
       taking({ title: TEXT, text: TEXT }),
       () => {
         calls.push(tool);
-        throw new Error("database is locked");
+        throw new Error("disk I/O error");
       },
     ];
     const { url } = await serveTools({ save_note: refusing("save_note"), add_todo: refusing("add_todo") });
-    expect((await brainproof(["init", url], { cwd: scratch() })).stdout).toMatch(/save_note refused .*is locked/);
+    expect((await brainproof(["init", url], { cwd: scratch() })).stdout).toMatch(/save_note refused .*disk I/);
     expect(calls).toEqual(["save_note"]);
   });
 

@@ -29,17 +29,16 @@ const indexingAfter = (ms) => (healthy) => {
 };
 
 test.each([
-  ["isError", { isError: true, content: [{ type: "text", text: "quota exceeded" }] }],
-  ["an error as ordinary text", "Sorry, quota exceeded"],
-  ["an error as JSON", { error: "quota exceeded" }],
+  ["isError", { isError: true, content: [{ type: "text", text: "no room for it" }] }],
+  ["an error as ordinary text", "Sorry, no room for it"],
+  ["an error as JSON", { error: "no room for it" }],
 ])("%s from ingest is an ingest failure, not a retrieval failure", async (_, reply) => {
   const { url } = await serveTools({ brain_ingest: () => reply, brain_search: () => ({ results: [] }) });
   const { first } = await runOnce({ cases: [findable()], target: url });
   expect(first).toMatchObject({
     outcome: "fail",
     cause: "brain",
-    reason: expect.stringMatching(/^ingest of .*quota exceeded/),
-    tool_calls: 1,
+    reason: expect.stringMatching(/^ingest of .*no room for it/),
   });
 });
 
@@ -61,7 +60,7 @@ test("a document that a script stores is waited for too", async () => {
 
 test("a brain that never indexes fails", async () => {
   const { first, brain } = await runAgainst({ cases: [findable()], brain: indexingAfter(1e9) });
-  expect(first).toMatchObject({ outcome: "fail", cause: "brain", found: "nothing after 0.2 s" });
+  expect(first).toMatchObject({ outcome: "fail", cause: "brain", found: "nothing after 0.2 s (index_wait_s)" });
   expect(brain.held()).toEqual([]);
 });
 

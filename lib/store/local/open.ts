@@ -28,8 +28,9 @@ function open(dir: string, create: boolean): Sql {
   const path = join(dir, "scores.db");
   try {
     if (create) mkdirSync(dir, { recursive: true });
+    const sql = openDatabase(create || existsSync(path) ? path : ":memory:");
     if (create) ignoreInGit(dir);
-    return openDatabase(create || existsSync(path) ? path : ":memory:");
+    return sql;
   } catch (error) {
     throw error instanceof UsageError ? error : new UsageError(`cannot open the store ${dir}: ${messageOf(error)}`);
   }

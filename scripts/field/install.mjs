@@ -1,0 +1,74 @@
+// Puts the bundled profiles' servers, and the one embedding model that they use, into a cache folder.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+const MODEL = "https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main";
+const MODEL_FILES = [
+  "onnx/model.onnx",
+  "config.json",
+  "tokenizer.json",
+  "tokenizer_config.json",
+  "special_tokens_map.json",
+  "vocab.txt",
+];
+/** Where Chroma, mcp-memory-service and FastEmbed look for it, below the scratch HOME. */
+const MODEL_PLACES = [
+  ".cache/chroma/onnx_models/all-MiniLM-L6-v2/onnx",
+  ".cache/mcp_memory/onnx_models/all-MiniLM-L6-v2/onnx",
+  "fastembed/fast-all-MiniLM-L6-v2",
+];
+/** What profiles/mem0/adapter.mjs asks uvx for. */
+const MEM0 = { pypi: "mem0ai==2.2.1", with: ["fastembed==0.9.1"] };
+
+const uvSettings = (cache) => ({
+  UV_PYTHON: process.env.UV_PYTHON ?? "3.12",
+  UV_CACHE_DIR: join(cache, "uv"),
+  UV_PYTHON_INSTALL_DIR: join(cache, "python"),
+});
+
+/** The environment of a run: a scratch HOME, and nothing more to download. */
+export const offlineEnvironment = (cache) => ({
+  ...process.env,
+  ...uvSettings(cache),
+  ...{ HOME: join(cache, "home"), XDG_CACHE_HOME: undefined, FASTEMBED_CACHE_PATH: join(cache, "home/fastembed") },
+  ...{ UV_OFFLINE: "1", HF_HUB_OFFLINE: "1", NO_COLOR: "1" },
+});
+
+export const uvxArguments = ({ pypi, with: further = [] }) => [
+  "--from",
+  pypi,
+  ...further.flatMap((each) => ["--with", each]),
+];
+
+async function installModel(cache) {
+  const folder = join(cache, "model");
+  mkdirSync(folder, { recursive: true });
+  for (const file of MODEL_FILES) {
+    const path = join(folder, file.replace("onnx/", ""));
+    if (existsSync(path)) continue;
+    const response = await fetch(`${MODEL}/${file}`);
+    if (!response.ok) throw new Error(`${response.url}: HTTP ${response.status}`);
+    writeFileSync(`${path}.part`, Buffer.from(await response.arrayBuffer()));
+    renameSync(`${path}.part`, path);
+  }
+  for (const place of MODEL_PLACES.map((each) => join(cache, "home", each)).filter((each) => !existsSync(each))) {
+    mkdirSync(dirname(place), { recursive: true });
+    symlinkSync(folder, place);
+  }
+}
+
+export async function install(cache, targets) {
+  mkdirSync(join(cache, "home"), { recursive: true });
+  const options = { cwd: cache, stdio: ["ignore", 2, 2], env: { ...process.env, ...uvSettings(cache) } };
+  const packages = targets.flatMap(({ connect }) => connect.package ?? []);
+  if (packages.length)
+    execFileSync(
+      "npm",
+      ["install", "--prefix", cache, "--save-exact", "--no-audit", "--no-fund", ...packages],
+      options,
+    );
+  for (const { connect } of targets.filter((each) => !each.connect.package))
+    execFileSync("uvx", [...uvxArguments(connect.module ? MEM0 : connect), "python", "-c", ""], options);
+  if (targets.some(({ capabilities }) => capabilities.semantic)) await installModel(cache);
+}

@@ -1,0 +1,84 @@
+// Runs the suite on the bundled profiles' real servers, and prints a Markdown table.
+//   npm run field -- [--install-only | --no-install] [--drafts] [PROFILE...]
+// With --drafts it runs `init` on each server instead, and `doctor` on the unedited draft.
+import { spawnSync } from "node:child_process";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { bundledNames, loadProfile } from "../../dist/lib/adapters/resolve.js";
+import { packagePath } from "../../dist/lib/system/package.js";
+import { install, offlineEnvironment, uvxArguments } from "./install.mjs";
+
+const flag = { type: "boolean" };
+const { values: flags, positionals } = parseArgs({
+  options: { "install-only": flag, "no-install": flag, drafts: flag },
+  allowPositionals: true,
+});
+const cache = resolve(process.env.BRAINPROOF_FIELD ?? packagePath(".ci/tools/field"));
+const unknown = positionals.find((name) => !bundledNames().includes(name));
+if (unknown) throw new Error(`there is no profile "${unknown}"; there are ${bundledNames().join(", ")}`);
+const targets = (positionals.length ? positionals : bundledNames()).map((name) =>
+  loadProfile(packagePath("profiles", `${name}.yaml`)),
+);
+
+const brainproof = (args, cwd = cache) =>
+  spawnSync(process.execPath, [packagePath("dist/bin/brainproof.js"), ...args], {
+    ...{ cwd, env: offlineEnvironment(cache), encoding: "utf8", maxBuffer: 2 ** 28 },
+  });
+const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
+
+function suite({ name }) {
+  const started = Date.now();
+  const { stdout, stderr } = brainproof(["run", "--target", name, "--reps", "1", "--json"]);
+  if (!stdout) return printRow(name, `did not run: ${stderr.trim().split("\n").at(-1)}`) ?? false;
+  writeFileSync(join(cache, `${name}.json`), stdout);
+  const { totals, reps } = JSON.parse(stdout);
+  const failed = reps.filter(({ outcome }) => outcome === "fail").map(({ test_id }) => test_id);
+  printRow(
+    name,
+    totals.pass,
+    totals.fail,
+    totals.error,
+    totals.skipped,
+    Math.round((Date.now() - started) / 1000),
+    failed.join(", "),
+  );
+  return totals.error === 0;
+}
+
+/** The command that a user would give `init`. */
+function commandOf({ package: npm, pypi, bin, args = [], ...rest }) {
+  if (pypi) return ["uvx", ...uvxArguments({ pypi, ...rest }), bin ?? pypi.replace(/[[=].*/, ""), ...args];
+  const folder = join(cache, "node_modules", npm.slice(0, npm.lastIndexOf("@")));
+  const binaries = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).bin;
+  return [
+    process.execPath,
+    join(folder, typeof binaries === "string" ? binaries : Object.values(binaries)[0]),
+    ...args,
+  ];
+}
+
+function draft({ name, connect }) {
+  const folder = join(cache, "drafts", name);
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  const env = Object.entries(connect.env ?? {}).flatMap((pair) => ["--env", pair.join("=")]);
+  const [init, doctor] = [["init", ...env, "--", ...commandOf(connect)], ["doctor"]].map((args) =>
+    brainproof(args, folder),
+  );
+  writeFileSync(join(folder, "output.txt"), [init.stdout, init.stderr, doctor.stdout, doctor.stderr].join("\n"));
+  const passes = init.status === 0 && doctor.status === 0;
+  printRow(name, passes ? "passes" : `fails; see ${join(folder, "output.txt")}`);
+  return passes;
+}
+
+if (!flags["no-install"]) await install(cache, targets);
+if (!flags["install-only"]) {
+  const heads = flags.drafts
+    ? ["Profile", "doctor on the draft"]
+    : ["Profile", "Passed", "Failed", "Errors", "Skipped", "Seconds", "Failed cases"];
+  for (const row of [heads, heads.map(() => "---")]) printRow(...row);
+  const results = flags.drafts ? targets.filter(({ connect }) => !connect.module).map(draft) : targets.map(suite);
+  // A server's failures are results. Only a run that could not measure is a fault here.
+  process.exitCode = results.every(Boolean) ? 0 : 1;
+}
