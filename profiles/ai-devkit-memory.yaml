@@ -20,7 +20,7 @@ ops:
     tool: memory_storeKnowledge
     args: { title: "{{title}}", content: "{{content}}", scope: "project:{{namespace}}" }
     fields: { id: id }
-    when: { duplicate: 'DUPLICATE_ERROR[^]*"duplicateType":\s*"content"' }
+    when: { duplicate: DUPLICATE_ERROR }
   search:
     tool: memory_searchKnowledge
     args: { query: "{{query}}", scope: "project:{{namespace}}", limit: "{{limit}}" }

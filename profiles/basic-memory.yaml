@@ -17,6 +17,7 @@ ops:
     tool: write_note
     args: { title: "{{title}}", content: "{{content}}", directory: notes, output_format: json }
     fields: { id: result.permalink }
+    when: { duplicate: NOTE_ALREADY_EXISTS }
   search:
     tool: search_notes
     args: { query: "{{query}}", page_size: "{{limit}}", search_type: text, output_format: json }

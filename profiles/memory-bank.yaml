@@ -3,6 +3,7 @@
 connect:
   package: "@allpepper/memory-bank-mcp@0.2.2"
   env: { MEMORY_BANK_ROOT: "{{tmp}}" }
+limits: { id_pattern: '^[\w.-]+$' }
 # It has no index to wait for.
 index_wait_s: 0
 ops:

@@ -3,6 +3,7 @@
 connect:
   package: mcp-memory-keeper@0.14.1
   env: { DATA_DIR: "{{tmp}}" }
+limits: { id_pattern: '^[\w./:-]+$' }
 index_wait_s: 0
 ops:
   ingest:

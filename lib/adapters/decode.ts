@@ -158,7 +158,8 @@ export function decode(target: Target, operation: OperationName, mapping: Mappin
   const isError = reply.isError || matches(mapping.when.error) || (failed && mapping.fields.text !== ".");
   const notNow = isError || !CANARY.test(text) || isWrite(operation) ? unavailability(call, failed) : undefined;
   if (notNow) return notNow;
-  if (unmapped && (failed ? /duplicate/i.test(text) : !mapping.fields.id && /duplicate\w*"\s*:\s*true/i.test(text)))
+  const flagsCopy = unmapped && !mapping.fields.id && /duplicate\w*"\s*:\s*true/i.test(text);
+  if (failed ? stores && target.ops && /duplicate|already.exists/i.test(ownWords(call)) : flagsCopy)
     return unreadable(
       "when.duplicate",
       "the server seems to report a duplicate; say how, with when.duplicate or fields.duplicate",

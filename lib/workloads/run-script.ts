@@ -47,6 +47,10 @@ async function awaitWrite(context: Connected, document: Document, write: Event, 
     corpus.documents.some(
       (each) => each.source_id === source_id && each.version <= version && each.content.includes(text),
     );
+  const sent = [...corpus.documents.filter(({ stored }) => stored), ...session.history.map(({ args }) => args)];
+  // A version that arrives after a higher one rightly never shows.
+  if ("version" in write.args && sent.some((each) => each.source_id === source_id && Number(each.version) > version))
+    return;
   let last: Event | undefined;
   async function shows(): Promise<boolean> {
     const { presence, event } = await lookUp(session, document, probe);

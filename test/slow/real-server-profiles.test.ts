@@ -24,7 +24,7 @@ test.each(["server-memory", "memory-libsql"])(
   },
 );
 
-test("memory-bank returns a text as it was given, and its documents are announced to remain", async () => {
+test("memory-bank returns a text as it was given, and nothing remains of its folder", async () => {
   const file = caseFile({
     documents: [
       { id: "A", content: "  Error: {{canary}} was not found.\n" },
@@ -39,8 +39,8 @@ test("memory-bank returns a text as it was given, and its documents are announce
     ["run", file, "NIH-002", "--target", "memory-bank", "--reps", "2", "--json"],
     { cwd: scratch() },
   );
-  expect(JSON.parse(stdout)).toMatchObject({ totals: { pass: 2, skipped: 2 }, left_behind: 2 });
-  expect(stderr).toContain("memory-bank cannot delete: 2 documents will remain");
+  expect(JSON.parse(stdout)).toMatchObject({ totals: { pass: 2, skipped: 2 }, left_behind: 0 });
+  expect(stderr).not.toContain("remain");
 });
 
 test.each([

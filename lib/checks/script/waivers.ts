@@ -48,6 +48,7 @@ function waiverOf(check: CheckResult, corpus: Corpus, history: History, promises
     return PREVIEW;
   // A search that stands in for a fetch is made with the document's own text, which any search finds.
   if (promises.keywords || call.operation !== event.operation) return undefined;
+  if (check.name === "unique") return isCut ? RANKING : undefined;
   if (isAbsent || ["returns", "first", "at_least", "empty"].includes(check.name)) return RANKING;
   if (check.name === "contains") {
     const wanted = call.expect.contains as string[];

@@ -9,26 +9,27 @@ import { isStored, quote, replied, replyText, show, store, type Trial } from "./
 const SAYS_DUPLICATE =
   /\w*duplicate\w*"\s*:\s*true|\w*duplicate\w*(?!\w|"\s*:)|already[ _](exists?|stored|there|saved|known)|identical/i;
 
-const copy: Trial = async ({ capabilities, target, using }) => {
-  const first = createSample(capabilities.limits);
-  const second = { ...createSample(capabilities.limits), content: first.content };
-  return using([first, second], async (session) => {
-    const original = await store(session, first);
-    await show(session, [first]);
-    const event = await store(session, second);
-    const [words] = SAYS_DUPLICATE.exec(replyText(event)) ?? [];
-    const pattern = words && escapeRegExp(words).replace(/\s+/g, "\\s*");
-    const isNew = pattern && !new RegExp(pattern).test(replyText(original));
-    if (isStored(event)) await show(session, [second]);
-    if (event.result.duplicate || (event.outcome === "ok" && !isNew) || !target.ops) return undefined;
-    const problem = `the reply to a copy of a text is not read as a duplicate; ${quote(event)}`;
-    return {
-      key: "ops.ingest.when.duplicate",
-      problem,
-      fix: isNew ? { "ops.ingest.when.duplicate": pattern } : undefined,
-    };
-  });
-};
+/** A text is sent again: under another id and title, or as the very `same` document. */
+const copy =
+  (same: boolean): Trial =>
+  async ({ capabilities, target, using }) => {
+    const first = createSample(capabilities.limits);
+    const second = same ? first : { ...createSample(capabilities.limits), content: first.content };
+    return using([...new Set([first, second])], async (session) => {
+      const original = await store(session, first);
+      await show(session, [first]);
+      const event = await store(session, second);
+      const [words] = SAYS_DUPLICATE.exec(replyText(event)) ?? [];
+      const pattern = words && escapeRegExp(words).replace(/\s+/g, "\\s*");
+      const isNew = pattern && !new RegExp(pattern).test(replyText(original));
+      if (isStored(event)) await show(session, [second]);
+      if (event.result.duplicate || (event.outcome === "ok" && !isNew) || !target.ops) return undefined;
+      const key = "ops.ingest.when.duplicate";
+      const patterns = [target.ops.ingest?.when.duplicate ?? [], pattern].flat().join("|");
+      const problem = `the reply to ${same ? "the same document" : "a copy of a text"} is not read as a duplicate; ${quote(event)}`;
+      return { key, problem, fix: isNew ? { [key]: patterns } : undefined };
+    });
+  };
 
 const similar: Trial = async ({ capabilities, using }) => {
   if (capabilities.merges) return undefined;
@@ -57,6 +58,18 @@ const sameTitle: Trial = async ({ capabilities: { limits, operations }, using })
     if (isStored(event) && (await show(session, [second])) && (await show(session, [first], true))) return undefined;
     const problem = `of two documents with one title, only one is kept; ${quote(event)}`;
     return { key: "limits.unique_titles", problem, fix: { "limits.unique_titles": true } };
+  });
+};
+
+const oddId: Trial = async ({ capabilities: { ids, limits }, using }) => {
+  const plain = createSample(limits);
+  const sample = { ...plain, source_id: `${plain.source_id} (Nº 2) #4 & 記.md` };
+  if (ids !== "kept" || !new RegExp(limits.id_pattern ?? "").test(sample.source_id)) return undefined;
+  return using([sample], async (session) => {
+    const event = await store(session, sample);
+    if (event.outcome === "ok") return show(session, [sample]).then(() => undefined);
+    const problem = `an id with spaces and punctuation is refused; ${quote(event)}`;
+    return { key: "limits.id_pattern", problem, fix: { "limits.id_pattern": "^[\\w.-]+$" } };
   });
 };
 
@@ -99,4 +112,4 @@ const deleteOfNothing: Trial = async ({ capabilities, using }) => {
   });
 };
 
-export const WRITE_TRIALS: Trial[] = [copy, similar, sameTitle, update, deleteOfNothing];
+export const WRITE_TRIALS: Trial[] = [copy(false), copy(true), similar, sameTitle, oddId, update, deleteOfNothing];

@@ -2,9 +2,9 @@ import { html } from "hono/html";
 import type { Outcome } from "../../checks/rep-result.js";
 import type { Side } from "../../results/comparison.js";
 import type { Gate } from "../../results/gate.js";
-import type { CaseResult, RunHeader } from "../../results/run-document.js";
+import type { CaseResult, RunHeader, RunResults } from "../../results/run-document.js";
 import { measuredOf } from "../../results/statistics/rates.js";
-import { figure, intervalText, passedOf, passRate, worstOf } from "../../results/wording.js";
+import { figure, findingLine, intervalText, passedOf, passRate, worstOf } from "../../results/wording.js";
 import { sumOf } from "../../store/records.js";
 import { counted, excerpt } from "../../system/plain-text.js";
 import {
@@ -37,6 +37,9 @@ export const resultPlace = (run_id: string, { test_id, example }: Pick<CaseResul
     : { page: "repetitions", run_id, test_id };
 
 /** The pass rate and the four counts, which always stand together. */
+export const findingNotices = ({ findings }: RunResults): Html[] =>
+  findings.map((finding) => notice(findingLine(finding), "fail"));
+
 export function scoreboard({ totals, planned }: Side): Html {
   const count = (name: string, outcome: Outcome): Tile => [
     name,

@@ -1,0 +1,147 @@
+const TEXT = { type: "string" };
+const taking = (required, optional = {}) => ({
+  properties: { ...required, ...optional },
+  required: Object.keys(required),
+});
+
+/** A healthy notes server with numbers for ids. A quirk replaces some of its tools. */
+function plainServer() {
+  const held = new Map([[1, { id: 1, title: "Mine", text: "The user's own note." }]]);
+  let last = 1;
+  const save = (note) => held.set(++last, { id: last, title: "Note", ...note }) && { id: last };
+  const find = (query) => [...held.values()].filter(({ text }) => text.includes(query));
+  const byId = (act) => [
+    taking({ id: { type: "integer" } }),
+    ({ id }) => (typeof id === "number" ? act(id) : refuse("MCP error -32602: Input validation error")),
+  ];
+  const tools = {
+    save_note: [taking({ title: TEXT, text: TEXT }), save],
+    search_notes: [taking({ query: TEXT }), ({ query }) => ({ notes: find(query) })],
+    get_note: byId((id) => held.get(id) ?? refuse(`Note ${id} not found`)),
+    delete_note: byId((id) => ({ deleted: held.delete(id) })),
+  };
+  return { held, save, find, byId, tools };
+}
+
+const refuse = (text) => ({ isError: true, content: [{ type: "text", text }] });
+const searching =
+  (format) =>
+  ({ find }) => ({
+    search_notes: [
+      taking({ query: TEXT }),
+      ({ query }) => (find(query).length ? format(find(query)) : `No notes found for "${query}".`),
+    ],
+  });
+const oneLine = (text) => text.replace(/\s+/g, " ").replaceAll("|", "/");
+
+/** Each quirk, with what its draft has to say. */
+export const QUIRKS = {
+  "a path in its not-found reply": [
+    ({ held, byId }) => ({
+      get_note: byId((id) => held.get(id) ?? refuse(`open '/tmp/run-${Math.random()}/${id}.md': no such file`)),
+    }),
+    /missing: .*no\\s\+such/,
+  ],
+  "previews in its search": [
+    searching((notes) => ({ notes: notes.map(({ id, text }) => ({ id, text: `${text.slice(0, 60)}...` })) })),
+    /verbatim: true[\s\S]*snippets: true/,
+  ],
+  "a scope that needs a prefix": [
+    ({ save }) => ({
+      save_note: [
+        taking({ text: TEXT, scope: TEXT }),
+        (note) => (note.scope.startsWith("project:") ? save(note) : refuse("Invalid scope: use project:<name>")),
+      ],
+    }),
+    /scope: project:\{\{namespace\}\}/,
+  ],
+  "a vault that must exist": [
+    ({ save }) => ({
+      list_vaults: () => ({ vaults: [{ name: "work" }] }),
+      save_note: [
+        taking({ text: TEXT, vault: TEXT }),
+        (note) => (note.vault === "work" ? save(note) : refuse("Unknown vault")),
+      ],
+    }),
+    /vault: work/,
+  ],
+  "limits that only its errors tell": [
+    ({ save }) => ({
+      save_note: [
+        taking({ title: TEXT, text: TEXT }),
+        (note) => {
+          if (note.text.length < 120) return refuse("content must be at least 120 characters");
+          return note.title.length > 100 ? refuse("Title is too long") : save(note);
+        },
+      ],
+    }),
+    /min_content: 120\s+max_title: 85/,
+  ],
+  "a fetch called note_detail": [
+    ({ tools }) => ({ get_note: undefined, note_detail: tools.get_note }),
+    /tool: note_detail/,
+  ],
+  "several text arguments": [
+    ({ save }) => ({
+      save_note: [taking({ text: TEXT, narrative: TEXT }), ({ narrative }) => save({ text: narrative })],
+    }),
+    /narrative: "\{\{content\}\}"/,
+  ],
+  "a Markdown table": [
+    searching((notes) =>
+      [
+        "| ID | Score | Text |",
+        "|---|---|---|",
+        ...notes.map(({ id, text }) => `| #${id} | 0.${id}5 | ${oneLine(text)} |`),
+      ].join("\n"),
+    ),
+    /regex: /,
+  ],
+  "prose of several lines": [
+    ({ held, byId, save, ...server }) => ({
+      save_note: [taking({ title: TEXT, text: TEXT }), (note) => `Saved with ID: ${save(note).id}`],
+      ...searching((notes) =>
+        notes
+          .map(
+            ({ id, title, text }, n) =>
+              `${n + 1}. **${title}** (id: ${id})\n   Saved: ${new Date().toISOString()}\n   ${oneLine(text)}`,
+          )
+          .join("\n\n"),
+      )(server),
+      get_note: byId((id) =>
+        held.has(id) ? `# ${held.get(id).title}\nID: ${id}\n\n${held.get(id).text}` : "No such note.",
+      ),
+    }),
+    /extract:/,
+  ],
+  "a fetch in pages": [
+    ({ held }) => ({
+      get_note: [
+        taking({ id: { type: "integer" } }, { offset: { type: "integer" } }),
+        ({ id, offset = 0 }) => {
+          const { text } = held.get(id) ?? {};
+          return text
+            ? { text: text.slice(offset, offset + 20_000), has_more: offset + 20_000 < text.length }
+            : refuse("not found");
+        },
+      ],
+    }),
+    /more: has_more/,
+  ],
+  "an error for a copy": [
+    ({ save, held }) => ({
+      save_note: [
+        taking({ title: TEXT, text: TEXT }),
+        (note) =>
+          [...held.values()].some(({ text }) => text === note.text) ? refuse("That is already stored") : save(note),
+      ],
+    }),
+    /duplicate: already/,
+  ],
+};
+
+export function quirkyServer(change) {
+  const server = plainServer();
+  const tools = Object.entries({ ...server.tools, ...change(server) }).filter(([, tool]) => tool);
+  return { held: server.held, tools: Object.fromEntries(tools) };
+}
