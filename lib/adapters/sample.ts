@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { TEST_DOMAIN } from "../cases/script-schema.js";
 import { createValues } from "../cases/values.js";
 import type { Corpus } from "../checks/corpus.js";
-import type { Adapter, Limits } from "../contract/adapter.js";
+import type { Adapter, Capabilities, Limits } from "../contract/adapter.js";
 import type { Document } from "../contract/document.js";
 import { cutTo, fittedTitle, paddingFor } from "../contract/fit.js";
 import { Ledger, type Write } from "./ledger.js";
@@ -46,6 +46,7 @@ export async function openSamples(
   target: Target,
   documents: Document[],
   known: Write[] = [],
+  capabilities?: Capabilities,
 ): Promise<Session> {
   const ref = newDraw();
   const corpus: Corpus = { origin: "template", tokens: createValues(ref).tokens, documents, questions: [], script: [] };
@@ -54,7 +55,7 @@ export async function openSamples(
   return new Session({
     adapter,
     target,
-    capabilities: await adapter.capabilities(),
+    capabilities: capabilities ?? (await adapter.capabilities()),
     ref,
     ledger,
     log,

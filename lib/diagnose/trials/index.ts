@@ -1,5 +1,6 @@
 import { isDisposable, type Target } from "../../adapters/profile.js";
 import { openSamples } from "../../adapters/sample.js";
+import type { Session } from "../../adapters/session.js";
 import { type Adapter, UnreadableReply } from "../../contract/adapter.js";
 import { type Removed, removeDocuments } from "../../workloads/remove.js";
 import { LENGTH_TRIALS } from "./lengths.js";
@@ -15,6 +16,16 @@ export interface TrialResult {
   left: Removed["left"];
 }
 
+/** A sample that the profile cannot fetch, such as one of several pages, is shown to be ours by a search. */
+async function sessionToCleanUp(session: Session, adapter: Adapter): Promise<Session> {
+  const { capabilities, history, ledger, target } = session;
+  if (!history.some(({ operation, reason }) => operation === "fetch" && reason === "unreadable")) return session;
+  const { documents } = ledger.corpus;
+  const known = documents.flatMap((document) => ledger.writesAt(document));
+  const operations = { ...capabilities.operations, fetch: undefined };
+  return openSamples(adapter, target, documents, known, { ...capabilities, operations });
+}
+
 export async function runProfileTrial(trial: Trial, adapter: Adapter, target: Target): Promise<TrialResult> {
   const left: Removed["left"] = [];
   const using: Bench["using"] = async (documents, work) => {
@@ -22,7 +33,7 @@ export async function runProfileTrial(trial: Trial, adapter: Adapter, target: Ta
     try {
       return await work(session);
     } finally {
-      const removed = await removeDocuments(session);
+      const removed = await removeDocuments(await sessionToCleanUp(session, adapter));
       if (!isDisposable(target)) left.push(...removed.left);
     }
   };

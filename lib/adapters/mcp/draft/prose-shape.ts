@@ -21,8 +21,10 @@ function loosened(text: string, variable: string[]): string {
       .replace(/ +/g, " +")
       .replace(/\0+( \+\0+)*/g, ".*?"),
   );
-  // The lines in between hold details that not every result has.
-  return lines.length > 2 ? `${lines[0]}\\n(?:.*\\n){0,${lines.length + 3}}?${lines.at(-1)}` : lines.join("\\n");
+  // The lines between the first and the last that has words hold details that not every result has.
+  const last = marked.split("\n").findLastIndex((line) => line.trim());
+  const between = last > 0 && lines.length > 2 ? `(?:.*\\n){0,${last + 3}}?` : "";
+  return between ? `${lines[0]}\\n${between}${lines.slice(last).join("\\n")}` : lines.join("\\n");
 }
 
 /** The part of a reply that shows `content`: all of it, or the longest piece around the canary. */
