@@ -114,6 +114,19 @@ export const QUIRKS = {
     }),
     /extract:/,
   ],
+  "a search that finds something unless its scope is empty": [
+    ({ held, save, find }) => ({
+      save_note: [taking({ text: TEXT, scope: TEXT }), save],
+      search_notes: [
+        taking({ query: TEXT, scope: TEXT }),
+        ({ query, scope }) => {
+          const notes = [...new Set([...find(query), ...held.values()])].filter((note) => note.scope === scope);
+          return notes.length ? { notes } : `No memories found for '${query}'`;
+        },
+      ],
+    }),
+    /semantic: true[\s\S]*missing: \^No\\s\+memories/,
+  ],
   "a fetch in pages": [
     ({ held }) => ({
       get_note: [

@@ -1,8 +1,10 @@
 import { placeholdersOf } from "../../adapters/arguments.js";
 import { canFetch } from "../../adapters/mappings.js";
+import { missingPattern, saysNothing } from "../../adapters/mcp/draft/reply-shape.js";
 import { createSample } from "../../adapters/sample.js";
 import { TEST_DOMAIN } from "../../cases/script-schema.js";
 import { isPreviewOf } from "../../checks/preview.js";
+import { replyOf } from "../../contract/history.js";
 import { lookUp } from "../../workloads/lookup.js";
 import { poll } from "../../workloads/poll.js";
 import { isStored, quote, replied, replyText, show, store, type Trial } from "./trial.js";
@@ -47,6 +49,23 @@ const severalLines =
       };
     });
   };
+
+/** A search by meaning finds something for any query, so only an empty store shows its reply for no result. */
+export const emptySearch: Trial = async ({ capabilities, target, using }) => {
+  const mapping = target.ops?.search;
+  if (!mapping) return undefined;
+  const { absent } = createSample(capabilities.limits);
+  const domain = capabilities.domains ? `${TEST_DOMAIN}-other` : TEST_DOMAIN;
+  return using([], async (session) => {
+    const event = replied(await session.invoke("search", { domain, query: absent }));
+    const reply = replyOf(event) ?? {};
+    const pattern = event.outcome !== "ok" && saysNothing(reply) && missingPattern(reply, [absent, domain]);
+    if (!pattern) return undefined;
+    const key = "ops.search.when.missing";
+    const problem = `the reply of a search with no result is not read as such; ${quote(event)}`;
+    return { key, problem, fix: { [key]: [mapping.when.missing ?? [], pattern].flat().join("|") } };
+  });
+};
 
 /** Two results show a pattern that fits only one, and a `{{limit}}` in the wrong argument. */
 const twoResults: Trial = async ({ capabilities, target, using }) => {

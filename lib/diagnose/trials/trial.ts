@@ -36,7 +36,8 @@ export const replied = (event: Event): Event => (event.reason === "unreadable" ?
 
 export const replyText = (event: Event): string => textOf(replyOf(event) ?? {});
 
-export const quote = (event: Event): string => `${event.tool} replied: ${excerpt(replyText(event), 200)}`;
+export const quote = (event: Event): string =>
+  `${event.tool} replied: ${excerpt(replyText(event), 200) || "(nothing)"}`;
 
 export const store = async (session: Session, document: Document): Promise<Event> =>
   replied(await session.invoke("ingest", argumentsFor("ingest", document)));

@@ -163,6 +163,12 @@ export function findSample(reply: Reply, sought: Sought): Sighting | undefined {
 const NOT_THERE =
   /not.?found|no such|(does not|doesn't) exist|ENOENT|no \w+( \w+)? (found|match\w*)|no results?|nothing|unknown/i;
 
+/** Whether a reply is empty, or is short and says that nothing was found. */
+export function saysNothing(reply: Reply): boolean {
+  const text = textOf(reply).trim();
+  return !text || (text.length < 400 && NOT_THERE.test(text));
+}
+
 /** A pattern for a reply that says "not there". It leaves out what belongs to this call: `variable`, paths and figures. */
 export function missingPattern(reply: Reply, variable: string[]): string | undefined {
   const text = variable.reduce((each, value) => each.replaceAll(value, "\0"), textOf(reply));
