@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { packagePath } from "../../lib/system/package.js";
 import { runOnce } from "../support/runs.js";
 
-const ROWS = readFileSync(packagePath("docs/suite.md"), "utf8")
+const ROWS = readFileSync(packagePath("docs/real-servers.md"), "utf8")
   .split("\n")
   .map((line) => line.split("|").map((cell) => cell.trim().replaceAll("`", "")));
 
