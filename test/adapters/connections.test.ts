@@ -170,6 +170,24 @@ describe("authorisation", () => {
     expect(issued).toEqual(["token-number-0", "token-number-1"]);
   });
 
+  test.each(["issuer", "token_url"])("OAuth behind a gateway that describes nothing, by %s", async (key) => {
+    const audiences = [];
+    const issuer = await serveHttp((request, response, body) => {
+      const endpoints = { authorization_endpoint: `${issuer.url}/authorize`, token_endpoint: `${issuer.url}/token` };
+      if (request.url !== "/token")
+        return answer(response, { text: { issuer: issuer.url, ...endpoints, response_types_supported: ["code"] } });
+      audiences.push(new URLSearchParams(body).get("audience"));
+      return answer(response, { text: { access_token: "gateway-token", token_type: "Bearer" } });
+    });
+    const { url } = await guarded(({ request }) =>
+      request.headers.authorization === "Bearer gateway-token" ? undefined : { status: 401 },
+    );
+    vi.stubEnv("SECRET", "client-secret");
+    const place = key === "issuer" ? issuer.url : `${issuer.url}/token`;
+    const oauth = { client_id: "tester", client_secret: { env: "SECRET" }, audience: "brain", [key]: place };
+    expect([(await runSmall({ url, auth: { oauth } })).first.outcome, audiences]).toEqual(["pass", ["brain"]]);
+  });
+
   test("SigV4, checked by computing the signature again", async () => {
     const sha = (text) => createHash("sha256").update(text).digest("hex");
     const hmac = (key, text) => createHmac("sha256", key).update(text).digest();

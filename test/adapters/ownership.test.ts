@@ -132,6 +132,13 @@ describe("on a server that reuses ids", () => {
       expect([run.first.outcome, run.left_documents, textsOf(server)]).toEqual(["pass", [], []]);
     });
 
+    test("a delete is sent the id that a search shows", async () => {
+      const server = await notes({ ids: "none", reads });
+      server.userSaves("Shopping", "Milk");
+      const { totals } = await runOnce({ cases: ["DEL-001", "DEL-004"], target: server.target });
+      expect([totals.pass, textsOf(server)]).toEqual([2, ["Milk"]]);
+    });
+
     test("a note on the id that A had stays, while the index still shows the first A", async () => {
       const userSaves = afterFirst("delete_note", () => server.userSaves("Shopping", "Milk"));
       let saves = 0;

@@ -85,7 +85,8 @@ async function runBesideUser({ refusals, kills, seed, ...options }) {
     ...options,
     around(tool, args, call) {
       counts.calls++;
-      if (random(100) < state.refusals && ++counts.refusals) throw new Error("database is locked");
+      if (random(100) < state.refusals && ++counts.refusals)
+        throw new Error(counts.refusals % 4 ? "database is locked" : "disk I/O error");
       const reply = call();
       if (reply.deleted && ++counts.deletes) freed.add(args.id);
       if (random(100) < (tool === "delete_note" ? 50 : 3)) userSaves();

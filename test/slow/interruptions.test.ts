@@ -34,6 +34,8 @@ test.each(["generate", "ingest", "query", "judge", "clean-up"])(
       cwd,
     });
     expect((await running).signal).toBe("SIGKILL");
+    const shown = JSON.parse((await brainproof(["show", "latest", "--json"], { cwd })).stdout);
+    expect(shown.left_behind).toBeGreaterThanOrEqual(brain.held().length);
 
     const { stdout, exitCode } = await brainproof(["resume", "latest", "--json"], { cwd });
     expect(JSON.parse(stdout).reps.map(({ rep, outcome }) => [rep, outcome])).toEqual(

@@ -9,8 +9,8 @@ const asResult = (value) =>
     : { content: [{ type: "text", text: typeof value === "string" ? value : JSON.stringify(value) }] };
 
 /** An MCP server from `{ name: handler }` or `{ name: [inputSchema, handler] }`. A handler returns text, JSON or a whole result. */
-export function toolServer(tools, list?) {
-  const server = new Server({ name: "test", version: "1" }, { capabilities: { tools: {} } });
+export function toolServer(tools, list?, instructions?) {
+  const server = new Server({ name: "test", version: "1" }, { capabilities: { tools: {} }, instructions });
   const definitions = Object.entries(tools).map(([name, tool]) => ({
     name,
     inputSchema: { type: "object", ...tool[0] },
@@ -25,4 +25,4 @@ export function toolServer(tools, list?) {
   return server;
 }
 
-export const serveTools = (tools, list?) => closing(serveOverHttp(() => toolServer(tools, list), 0));
+export const serveTools = (...args) => closing(serveOverHttp(() => toolServer(...args), 0));

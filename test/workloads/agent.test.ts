@@ -2,7 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { callsFor, canaryIn, FULL_MARKS, reply, setupFor, verdict } from "../support/honest-model.js";
-import { caseFile, runAgainst, yamlFile } from "../support/runs.js";
+import { notesServer } from "../support/notes.js";
+import { caseFile, runAgainst, runOnce, testModel, yamlFile } from "../support/runs.js";
+import { serveTools } from "../support/tool-server.js";
 
 const THREE = ["VRF-001", "NIH-002", "DDP-002"];
 const lenient = () => verdict();
@@ -44,6 +46,20 @@ test("a format 1.0 case runs with a model, and is skipped without one", async ()
     cause: null,
     reason: expect.stringContaining("needs a model"),
   });
+});
+
+test("the agent sees the server's instructions, and the links in a reply", async () => {
+  const { tools, ops } = notesServer({});
+  const related = () => ({ content: [{ type: "resource_link", uri: "note://7", name: "Engines" }] });
+  const { url } = await serveTools({ ...tools, related }, undefined, "Ask for related notes first.");
+  const model = await testModel({
+    agent: ({ results }) => (results.length ? reply("No.") : { calls: [["related", {}]] }),
+  });
+  const target = yamlFile({ connect: { url }, ops, tools: { read: ["related"] }, index_wait_s: 0 });
+  await runOnce({ cases: [engineCase()], target, ...model.settings });
+  const [, { body, results }] = asked(model, "agent");
+  expect(body.messages[0].content).toContain("Ask for related notes first.");
+  expect(JSON.parse(results[0])).toMatchObject({ uri: "note://7", name: "Engines" });
 });
 
 test("the trace keeps every call with its arguments, reply, time and tokens", async () => {
