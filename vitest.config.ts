@@ -15,7 +15,7 @@ const offline = {
 };
 
 /** Suites that need another program or take minutes; each has its own `npm run test:NAME`. */
-const separate = ["cloud", "browser", "install", "slow"];
+const separate = ["cloud", "browser", "install", "pypi", "slow"];
 
 export default defineConfig({
   test: {

@@ -1,7 +1,10 @@
 // Puts the bundled profiles' servers, and the one embedding model that they use, into a cache folder.
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join, resolve } from "node:path";
+
+const TOOLS = join(import.meta.dirname, "../../.ci/tools");
+export const cache = resolve(process.env.BRAINPROOF_FIELD ?? join(TOOLS, "field"));
 
 const MODEL = "https://huggingface.co/Xenova/all-MiniLM-L6-v2/resolve/main";
 const MODEL_FILES = [
@@ -21,27 +24,37 @@ const MODEL_PLACES = [
 /** What profiles/mem0/adapter.mjs asks uvx for. */
 const MEM0 = { pypi: "mem0ai==2.2.1", with: ["fastembed==0.9.1"] };
 
-const uvSettings = (cache) => ({
+const uvSettings = {
+  PATH: [process.env.PATH, join(TOOLS, "uv/bin")].join(delimiter),
   UV_PYTHON: process.env.UV_PYTHON ?? "3.12",
   UV_CACHE_DIR: join(cache, "uv"),
   UV_PYTHON_INSTALL_DIR: join(cache, "python"),
-});
+};
 
 /** The environment of a run: a scratch HOME, and nothing more to download. */
-export const offlineEnvironment = (cache) => ({
+export const offlineEnvironment = {
   ...process.env,
-  ...uvSettings(cache),
+  ...uvSettings,
   ...{ HOME: join(cache, "home"), XDG_CACHE_HOME: undefined, FASTEMBED_CACHE_PATH: join(cache, "home/fastembed") },
   ...{ UV_OFFLINE: "1", HF_HUB_OFFLINE: "1", NO_COLOR: "1" },
-});
+};
 
-export const uvxArguments = ({ pypi, with: further = [] }) => [
-  "--from",
-  pypi,
-  ...further.flatMap((each) => ["--with", each]),
-];
+const uvxArguments = ({ pypi, with: further = [] }) => ["--from", pypi, ...further.flatMap((each) => ["--with", each])];
 
-async function installModel(cache) {
+/** The command that starts a profile's server from the cache. */
+export function commandOf({ package: npm, pypi, bin, args = [], ...rest }) {
+  if (rest.module) return ["uvx", ...uvxArguments(MEM0), "python"];
+  if (pypi) return ["uvx", ...uvxArguments({ pypi, ...rest }), bin ?? pypi.replace(/[[=].*/, ""), ...args];
+  const folder = join(cache, "node_modules", npm.slice(0, npm.lastIndexOf("@")));
+  const binaries = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).bin;
+  return [
+    process.execPath,
+    join(folder, typeof binaries === "string" ? binaries : Object.values(binaries)[0]),
+    ...args,
+  ];
+}
+
+async function installModel() {
   const folder = join(cache, "model");
   mkdirSync(folder, { recursive: true });
   for (const file of MODEL_FILES) {
@@ -58,9 +71,9 @@ async function installModel(cache) {
   }
 }
 
-export async function install(cache, targets) {
+export async function install(targets) {
   mkdirSync(join(cache, "home"), { recursive: true });
-  const options = { cwd: cache, stdio: ["ignore", 2, 2], env: { ...process.env, ...uvSettings(cache) } };
+  const options = { cwd: cache, stdio: ["ignore", 2, 2], env: { ...process.env, ...uvSettings } };
   const packages = targets.flatMap(({ connect }) => connect.package ?? []);
   if (packages.length)
     execFileSync(
@@ -70,5 +83,5 @@ export async function install(cache, targets) {
     );
   for (const { connect } of targets.filter((each) => !each.connect.package))
     execFileSync("uvx", [...uvxArguments(connect.module ? MEM0 : connect), "python", "-c", ""], options);
-  if (targets.some(({ capabilities }) => capabilities.semantic)) await installModel(cache);
+  if (targets.some(({ capabilities }) => capabilities.semantic)) await installModel();
 }

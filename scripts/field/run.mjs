@@ -1,20 +1,21 @@
 // Runs the suite on the bundled profiles' real servers, and prints a Markdown table.
-//   npm run field -- [--install-only | --no-install] [--drafts] [PROFILE...]
+//   npm run field -- [--install-only | --no-install] [--drafts | --confirm] [PROFILE...]
 // With --drafts it runs `init` on each server instead, and `doctor` on the unedited draft.
+// With --confirm it shows each documented finding by raw calls.
 import { spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { bundledNames, loadProfile } from "../../dist/lib/adapters/resolve.js";
 import { packagePath } from "../../dist/lib/system/package.js";
-import { install, offlineEnvironment, uvxArguments } from "./install.mjs";
+import { confirm } from "./confirm.mjs";
+import { cache, commandOf, install, offlineEnvironment } from "./install.mjs";
 
 const flag = { type: "boolean" };
 const { values: flags, positionals } = parseArgs({
-  options: { "install-only": flag, "no-install": flag, drafts: flag },
+  options: { "install-only": flag, "no-install": flag, drafts: flag, confirm: flag },
   allowPositionals: true,
 });
-const cache = resolve(process.env.BRAINPROOF_FIELD ?? packagePath(".ci/tools/field"));
 const unknown = positionals.find((name) => !bundledNames().includes(name));
 if (unknown) throw new Error(`there is no profile "${unknown}"; there are ${bundledNames().join(", ")}`);
 const targets = (positionals.length ? positionals : bundledNames()).map((name) =>
@@ -23,7 +24,7 @@ const targets = (positionals.length ? positionals : bundledNames()).map((name) =
 
 const brainproof = (args, cwd = cache) =>
   spawnSync(process.execPath, [packagePath("dist/bin/brainproof.js"), ...args], {
-    ...{ cwd, env: offlineEnvironment(cache), encoding: "utf8", maxBuffer: 2 ** 28 },
+    ...{ cwd, env: offlineEnvironment, encoding: "utf8", maxBuffer: 2 ** 28 },
   });
 const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
@@ -46,18 +47,6 @@ function suite({ name }) {
   return totals.error === 0;
 }
 
-/** The command that a user would give `init`. */
-function commandOf({ package: npm, pypi, bin, args = [], ...rest }) {
-  if (pypi) return ["uvx", ...uvxArguments({ pypi, ...rest }), bin ?? pypi.replace(/[[=].*/, ""), ...args];
-  const folder = join(cache, "node_modules", npm.slice(0, npm.lastIndexOf("@")));
-  const binaries = JSON.parse(readFileSync(join(folder, "package.json"), "utf8")).bin;
-  return [
-    process.execPath,
-    join(folder, typeof binaries === "string" ? binaries : Object.values(binaries)[0]),
-    ...args,
-  ];
-}
-
 function draft({ name, connect }) {
   const folder = join(cache, "drafts", name);
   rmSync(folder, { recursive: true, force: true });
@@ -72,13 +61,21 @@ function draft({ name, connect }) {
   return passes;
 }
 
-if (!flags["no-install"]) await install(cache, targets);
+async function findings(target) {
+  const results = await confirm(target);
+  for (const [finding, isSeen] of results) printRow(target.name, finding, isSeen ? "yes" : "NO");
+  return results.every(([, isSeen]) => isSeen);
+}
+
+const [heads, measure, chosen] = flags.drafts
+  ? [["Profile", "doctor on the draft"], draft, targets.filter(({ connect }) => !connect.module)]
+  : flags.confirm
+    ? [["Profile", "Finding", "Seen"], findings, targets]
+    : [["Profile", "Passed", "Failed", "Errors", "Skipped", "Seconds", "Failed cases"], suite, targets];
+
+if (!flags["no-install"]) await install(targets);
 if (!flags["install-only"]) {
-  const heads = flags.drafts
-    ? ["Profile", "doctor on the draft"]
-    : ["Profile", "Passed", "Failed", "Errors", "Skipped", "Seconds", "Failed cases"];
   for (const row of [heads, heads.map(() => "---")]) printRow(...row);
-  const results = flags.drafts ? targets.filter(({ connect }) => !connect.module).map(draft) : targets.map(suite);
   // A server's failures are results. Only a run that could not measure is a fault here.
-  process.exitCode = results.every(Boolean) ? 0 : 1;
+  for (const target of chosen) if (!(await measure(target))) process.exitCode = 1;
 }

@@ -1,24 +1,22 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
+import { bundledNames } from "../../lib/adapters/resolve.js";
 import { packagePath } from "../../lib/system/package.js";
+import { documented, failuresOf } from "../support/documented.js";
 import { runOnce } from "../support/runs.js";
 
-const ROWS = readFileSync(packagePath("docs/real-servers.md"), "utf8")
-  .split("\n")
-  .map((line) => line.split("|").map((cell) => cell.trim().replaceAll("`", "")));
+test.each(bundledNames())("the docs give the version that %s pins, and a finding for each failure", (target) => {
+  const { version, totals, failures } = documented(target);
+  const file = target === "mem0" ? "mem0/adapter.mjs" : `${target}.yaml`;
+  expect(readFileSync(packagePath("profiles", file), "utf8")).toContain(version);
+  expect(failures).toHaveLength(totals.fail);
+});
 
 test.each(["server-memory", "memory-libsql", "memory-bank"])(
   "%s gives the results that the docs list",
   async (target) => {
-    const [[, , name, ...counts], ...findings] = ROWS.filter((row) => row[1] === target);
-    expect(readFileSync(packagePath("profiles", `${target}.yaml`), "utf8")).toContain(name);
-
-    const { reps, totals } = await runOnce({ target });
-    const failed = reps.filter((rep) => rep.outcome === "fail");
-    expect(failed.map((rep) => `${rep.test_id} ${rep.cause}`).sort()).toEqual(
-      findings.flatMap((row) => row[2].split(", ").map((id) => `${id} brain`)).sort(),
-    );
-    const [pass, fail, skipped] = counts.map(Number);
-    expect(totals).toEqual({ pass, fail, skipped, error: 0 });
+    const [run, { totals, failures }] = [await runOnce({ target }), documented(target)];
+    expect(failuresOf(run)).toEqual(failures);
+    expect(run.totals).toEqual(totals);
   },
 );

@@ -1,0 +1,161 @@
+// Shows each finding of docs/real-servers.md with the MCP SDK alone. Of a profile it uses only how the server starts.
+import { execFileSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { commandOf, offlineEnvironment } from "./install.mjs";
+
+const sentence = (word) => `The windmill ${word} grinds four hundred sacks of barley in a good year.`;
+const asJson = (text) => JSON.stringify(text).slice(1, -1);
+
+/** Each check is given `store(id, text)` and `find(query)`, which return the reply's text. True means that it was seen. */
+const FINDINGS = {
+  "stores a copy": async ({ store, find }) => {
+    for (const id of ["first", "second"]) await store(id, sentence("quorvex"));
+    const reply = await find("quorvex");
+    return reply.split("grinds four hundred").length > 2;
+  },
+  "loses parallel writes": async ({ store, find }) => {
+    const words = Array.from({ length: 12 }, (_, n) => `quorvex${n}z${"x".repeat(40 * (n % 3))}`);
+    const replies = await Promise.all(words.map((word, n) => store(`note${n}`, sentence(word))));
+    const kept = await find("quorvex");
+    return words.some((word, n) => replies[n].includes(word) && !kept.includes(word));
+  },
+  "trims a text": changes(`  ${sentence("quorvex")}  `),
+  "changes line breaks": changes(`${sentence("quorvex")}\r\nNext.\n\n\n\nLast.`),
+  "drops invisible characters": changes(`${sentence("quorvex")} \u200fRight \u{1F469}\u200d\u{1F52C}.`),
+  "misses accented capitals": misses("éçaüquorvex", "ÉÇAÜQUORVEX"),
+  "misses a word in Chinese text": misses("这座名叫龙泉青岚的桥全长四百米。", "龙泉青岚"),
+  "reads NOT as an operator": misses("alphaquor NOT betaquor", "alphaquor NOT betaquor"),
+};
+
+function changes(text) {
+  return async ({ store, find }) => {
+    await store("first", text);
+    const reply = await find("quorvex");
+    return reply.includes("barley") && !reply.includes(asJson(text));
+  };
+}
+
+/** A plain word has to find the same document, or the miss would prove nothing. */
+function misses(words, query) {
+  return async ({ store, find }) => {
+    await store("first", sentence(`marlinspike ${words}`));
+    const [control, reply] = [await find("marlinspike"), await find(query)];
+    return control.includes("barley") && !reply.includes("barley");
+  };
+}
+
+const graph = (call) => ({
+  store: (name, text) => call("create_entities", { entities: [{ name, entityType: "note", observations: [text] }] }),
+  find: (query) => call("search_nodes", { query }),
+});
+/** A server without a search is asked for both files. */
+const readBoth = (read) => async () => `${await read("first")}${await read("second")}`;
+
+/** For each profile: the server's own calls, and its findings. */
+const SERVERS = {
+  "ai-devkit-memory": [
+    (call) => ({
+      store: (id, content) => call("memory_storeKnowledge", { title: `A note called ${id}`, content }),
+      find: (query) => call("memory_searchKnowledge", { query }),
+    }),
+    ["trims a text", "misses a word in Chinese text"],
+  ],
+  "basic-memory": [
+    (call) => ({
+      store: (title, content) => call("write_note", { title, content, directory: "notes" }).then(() => sleep(3000)),
+      find: async (query) => {
+        const reply = await call("search_notes", { query, search_type: "text", output_format: "json" });
+        return JSON.parse(reply)
+          .results.map(({ content }) => content)
+          .join("\n");
+      },
+    }),
+    ["stores a copy", "reads NOT as an operator"],
+  ],
+  chroma: [
+    (call) => ({
+      store: (id, text) => call("chroma_add_documents", { collection_name: "notes", documents: [text], ids: [id] }),
+      find: (query) => call("chroma_query_documents", { collection_name: "notes", query_texts: [query] }),
+    }),
+    ["stores a copy"],
+  ],
+  "knowledge-graph": [graph, ["stores a copy", "loses parallel writes"]],
+  "memory-bank": [
+    (call) => ({
+      store: (fileName, content) => call("memory_bank_write", { projectName: "notes", fileName, content }),
+      find: readBoth((fileName) => call("memory_bank_read", { projectName: "notes", fileName })),
+    }),
+    ["stores a copy"],
+  ],
+  "memory-keeper": [
+    (call) => ({
+      store: (key, value) => call("context_save", { key, value }),
+      find: (query) => call("context_search", { query, includeMetadata: true }),
+    }),
+    ["stores a copy", "misses accented capitals"],
+  ],
+  "memory-libsql": [
+    graph,
+    ["stores a copy", "trims a text", "changes line breaks", "drops invisible characters", "misses accented capitals"],
+  ],
+  qdrant: [
+    (call) => ({
+      store: (_, information) => call("qdrant-store", { information, collection_name: "notes" }),
+      find: (query) => call("qdrant-find", { query, collection_name: "notes" }),
+    }),
+    ["stores a copy"],
+  ],
+  "server-filesystem": [
+    (call) => ({
+      store: (path, content) => call("write_file", { path, content }),
+      find: readBoth((path) => call("read_text_file", { path })),
+    }),
+    ["stores a copy"],
+  ],
+  "server-memory": [graph, ["stores a copy", "loses parallel writes"]],
+};
+
+/** Gives `work` the command and the environment that start a server on an empty folder. */
+async function onEmptyStore(connect, work) {
+  const folder = mkdtempSync(join(tmpdir(), "brainproof-confirm-"));
+  const filled = JSON.parse(JSON.stringify(connect).replaceAll("{{tmp}}", asJson(folder)));
+  const [command, ...args] = commandOf(filled);
+  try {
+    return await work({ command, args, env: { ...offlineEnvironment, ...filled.env }, cwd: folder });
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+async function overMcp(start, calls, check) {
+  const client = new Client({ name: "confirm", version: "1" });
+  await client.connect(new StdioClientTransport({ ...start, stderr: "ignore" }));
+  const call = async (name, args) =>
+    (await client.callTool({ name, arguments: args })).content.map(({ text }) => text).join("\n");
+  return check(calls(call)).finally(() => client.close());
+}
+
+/** mem0ai is a library, so its own methods are called, in Python. */
+function mem0StoresCopy({ command, args, env, cwd }) {
+  const add = { method: "add", args: { messages: sentence("quorvex"), user_id: "ann", infer: false } };
+  const search = { method: "search", args: { query: "quorvex", filters: { user_id: "ann" } } };
+  const input = [add, add, search].map((each) => `${JSON.stringify(each)}\n`).join("");
+  const bridge = join(import.meta.dirname, "../../profiles/mem0/bridge.py");
+  const lines = execFileSync(command, [...args, bridge, cwd], { env, input, encoding: "utf8", stdio: "pipe" });
+  return JSON.parse(lines.trim().split("\n").at(-1)).result.results.length === 2;
+}
+
+/** Each of a profile's findings, and whether it was seen. */
+export async function confirm({ name, connect }) {
+  if (name === "mem0") return [["stores a copy", await onEmptyStore(connect, mem0StoresCopy)]];
+  const [calls, findings = []] = SERVERS[name] ?? [];
+  const results = [];
+  for (const finding of findings)
+    results.push([finding, await onEmptyStore(connect, (start) => overMcp(start, calls, FINDINGS[finding]))]);
+  return results;
+}
