@@ -35,6 +35,9 @@ const keysOf = (write: Place & { title?: unknown }): string[] => [
 
 const idKey = (domain: string, serverId: string): string => placeOf({ domain, source_id: serverId });
 
+/** Whether an entry is for an acknowledged write that was told no id. */
+const isUnnamed = ({ server_id, content, state }: Write): boolean => !server_id && content === undefined && !state;
+
 function push<T>(lists: Map<string, T[]>, key: string, item: T): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
@@ -111,6 +114,12 @@ export class Ledger {
 
   writesAt(place: Place): Write[] {
     return this.byPlace.get(placeOf(place)) ?? [];
+  }
+
+  /** How many acknowledged writes of a document were told no id since it was last deleted. */
+  unnamedAt(place: Place): number {
+    const writes = this.writesAt(place);
+    return writes.slice(writes.findLastIndex(({ state }) => state) + 1).filter(isUnnamed).length;
   }
 
   /** For each id that the server gave a document and has not since given to another of ours, the latest entry. */
@@ -208,7 +217,7 @@ export class Ledger {
     if (write.server_id) {
       this.byServerId.set(write.server_id, write);
       this.byDomainId.set(idKey(write.domain, write.server_id), { write, unnamed: this.unnamed });
-    } else if (write.content === undefined && !write.state) this.unnamed++;
+    } else if (isUnnamed(write)) this.unnamed++;
     if (write.content !== undefined || !this.texts.has(write.source_id))
       this.learnText(write.source_id, write.content ?? "");
   }

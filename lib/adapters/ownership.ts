@@ -79,9 +79,14 @@ export const isShown = async (inspector: Inspector, place: Place): Promise<boole
 
 /**
  * Finds out which of the server's ids are a document's at this moment. An id that the server gave earlier proves
- * nothing: it may have been given to someone else's document since.
+ * nothing: it may have been given to someone else's document since. `copies` is how many ids to wait for, as a server
+ * that gives none may still have a second write of the document in its queue.
  */
-export async function proveOwnership(inspector: Inspector, place: Place): Promise<Proof> {
+export async function proveOwnership(
+  inspector: Inspector,
+  place: Place,
+  copies = inspector.ledger.unnamedAt(place),
+): Promise<Proof> {
   const { target, capabilities, ledger, turns, signal } = inspector;
   // Until the last write has had its time to show, a read may tell of the state before it.
   const last = capabilities.ids === "kept" ? undefined : ledger.writesAt(place).at(-1);
@@ -89,8 +94,9 @@ export async function proveOwnership(inspector: Inspector, place: Place): Promis
   for (let pauseMs = POLL_MS; ; pauseMs *= 2) {
     const [asked, { deletes }] = [Date.now(), turns];
     const ownership = await examine(inspector, place);
+    const isBehind = ownership.presence === stale || (copies > 1 && ownership.ids.length < copies);
     // An index may also show our text under an id that we freed, and that someone else has by now.
-    const since = [ownership.presence === stale && last?.at, !capabilities.operations.fetch && ownership.freedAt];
+    const since = [isBehind && last?.at, !capabilities.operations.fetch && ownership.freedAt];
     const settled = Math.max(...since.map((at) => at || 0)) + target.index_wait_s * 1000;
     if (asked >= settled) return { ...ownership, deletes };
     await sleep(Math.min(pauseMs, settled - asked), undefined, { signal });

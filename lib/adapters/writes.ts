@@ -136,7 +136,7 @@ export async function prepareWrite(
   for (const proven = new Set<string>(); ; ) {
     const earlier = writer.ledger.replacedBy(write).find((each) => !proven.has(placeOf(each)));
     if (!earlier) return () => store(writer, operation, args);
-    const { presence, shared, doubt } = await proveOwnership(writer, earlier);
+    const { presence, shared, doubt } = await proveOwnership(writer, earlier, 1);
     if (shared) return async () => leftAlone(earlier, doubt);
     if (presence === "absent") writer.ledger.noteGone(earlier, write);
     proven.add(placeOf(earlier));

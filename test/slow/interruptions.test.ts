@@ -57,8 +57,9 @@ test("after an edit of the case, resume uses the snapshot and the same documents
   ]);
   await brainproof(["resume", "latest"], { cwd, reject: true });
   const writes = brain.calls.filter(([operation, args]) => operation !== "search" && args.source_id.includes("-r2-"));
-  expect(writes.map(([operation]) => operation)).toEqual(["ingest", "fetch", "delete", "ingest", "fetch", "delete"]);
-  expect(writes[3]).toEqual(writes[0]);
+  const attempt = ["ingest", "fetch", "delete", "fetch"];
+  expect(writes.map(([operation]) => operation)).toEqual([...attempt, ...attempt]);
+  expect(writes[attempt.length]).toEqual(writes[0]);
 });
 
 test("Ctrl-C cleans up and prints the resume command, which finishes the run", async () => {

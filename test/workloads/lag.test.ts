@@ -1,10 +1,13 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { expect, test } from "vitest";
 import { openIndex } from "../../lib/brain/document-index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
+import { makeShape } from "../adapters/shapes.js";
 import { DEFAULT_SET, troubles } from "../suite/bundled.js";
 import { runInProcess } from "../support/in-process.js";
 import { lagging } from "../support/lagging-brain.js";
-import { caseFile, runAgainst } from "../support/runs.js";
+import { caseFile, runAgainst, runOnce, yamlFile } from "../support/runs.js";
+import { serveTools } from "../support/tool-server.js";
 
 const READS = ["search", "fetch", "pack", "verify", "list"];
 
@@ -63,4 +66,22 @@ test("a queued write that nothing reads is waited for, so that clean-up can dele
     await landed;
     expect([run.left_behind, run.brain.held().length]).toEqual([left, left]);
   }
+});
+
+test("a queued copy that was told no id is waited for, although the original shows", async () => {
+  const { tools, held, profile } = makeShape("queued writes that give no id");
+  const landed = [];
+  tools.add_memory[1] = ({ body }) => {
+    const id = `copy-${landed.length}`;
+    landed.push(sleep(landed.length * 500).then(() => held.set(id, { id, text: body })));
+    return "Queued for processing";
+  };
+  const file = caseFile({
+    documents: [{ id: "A", content: "Item {{canary}}.", stored: false }],
+    script: [{ ingest: "A" }, { ingest: "A" }],
+  });
+  const target = yamlFile({ connect: { url: (await serveTools(tools)).url }, ...profile, index_wait_s: 20 });
+  await runOnce({ cases: [file], target });
+  expect(await Promise.all(landed)).toHaveLength(2);
+  expect([...held.keys()]).toEqual(["mine"]);
 });
