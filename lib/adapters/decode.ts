@@ -60,6 +60,14 @@ export function signOfMore(data: unknown, only?: "cursor", depth = 2): string | 
   return undefined;
 }
 
+const NO_MATCH = 'the pattern does not match; if this reply means "nothing", add when.missing';
+
+/** The paths of the lists in a reply. */
+const listsIn = (data: unknown): string[] =>
+  Object.entries(isRecord(data) ? data : {}).flatMap(([key, value]) =>
+    Array.isArray(value) ? key : listsIn(value).map((path) => `${key}.${path}`),
+  );
+
 interface Decoding {
   operation: OperationName;
   mapping: Mapping;
@@ -77,8 +85,7 @@ function recordsOf({ operation, mapping, text, data, mismatch }: Decoding): Reco
   if (mapping.regex) {
     const texts = mapping.items === undefined ? [text] : [valueAt(data, mapping.items) ?? text].flat();
     const matches = texts.flatMap((each) => [...`${each}`.matchAll(new RegExp(`${mapping.regex}`, "gm"))]);
-    if (!matches.length)
-      throw mismatch("regex", 'the pattern does not match; if this reply means "nothing", add when.missing');
+    if (!matches.length) throw mismatch("regex", NO_MATCH);
     return matches.map(({ groups }) => ({ ...groups, ...read(groups) }));
   }
   if (mapping.items === undefined && fields.every(([, path]) => path === ".")) return [read(text)];
@@ -97,8 +104,9 @@ function recordsOf({ operation, mapping, text, data, mismatch }: Decoding): Reco
     );
   }
   if (mapping.items === undefined && OPERATIONS[operation].items === undefined) return [read(data)];
-  if (!Array.isArray(list)) throw mismatch("items", `there is no list at "${mapping.items ?? "."}"`);
-  return list.map(read);
+  if (Array.isArray(list)) return list.map(read);
+  const [other] = listsIn(data);
+  throw mismatch("items", `there is no list at "${mapping.items ?? "."}"${other ? `, but one at "${other}"` : ""}`);
 }
 
 function fieldText({ mapping, mismatch }: Decoding, field: string, value: unknown): string | undefined {
@@ -106,7 +114,7 @@ function fieldText({ mapping, mismatch }: Decoding, field: string, value: unknow
   if (whole === undefined) return undefined;
   const match = pattern === undefined ? [whole] : new RegExp(pattern).exec(whole);
   // The id of someone else's document need not have the form of ours.
-  if (!match && field !== "id") throw mismatch(`extract.${field}`, "the pattern does not match");
+  if (!match && field !== "id") throw mismatch(`extract.${field}`, NO_MATCH);
   const text = match?.[1] ?? match?.[0] ?? whole;
   return field === "text" && mapping.snippets ? withoutMarks(text) : text;
 }

@@ -42,9 +42,11 @@ function push<T>(lists: Map<string, T[]>, key: string, item: T): void {
   if (!lists.get(key)?.push(item)) lists.set(key, [item]);
 }
 
+export const UNUSED_NUMBER = `${2 ** 31 - 1}`;
+
 /** An id that names nothing, in the form of one that the server gave. A server may reject an id of another form. */
 export function unusedIdLike(given = ""): string | undefined {
-  if (/^\d+$/.test(given)) return `${2 ** 31 - 1}`;
+  if (/^\d+$/.test(given)) return UNUSED_NUMBER;
   if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/i.test(given)) return randomUUID();
   // A hash, a ULID or the like, perhaps behind a prefix.
   const [, prefix, tail] = /^(\w*[_:-])?([a-z\d]{16,128})$/i.exec(given) ?? [];

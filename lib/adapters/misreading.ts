@@ -7,6 +7,8 @@ import { OPERATIONS } from "../contract/operations/index.js";
 import { shownText } from "../contract/reply.js";
 import { looseKey } from "../input/tidy.js";
 import { excerpt } from "../system/plain-text.js";
+import { ownWords } from "./availability.js";
+import { fieldsOf } from "./mapping-schema.js";
 import { lineOf, type Target } from "./profile.js";
 
 const holds = (raw: string, text: string): boolean =>
@@ -52,5 +54,20 @@ export function misreading(
   if (byText.own || (byText.id.length > 20 && looseKey(document.source_id).startsWith(looseKey(byText.id))))
     return undefined;
   const given = `it gives the id "${excerpt(byText.id, 60)}", not ${document.source_id}`;
-  return mistake("fields.id", `${given}; if the server assigns ids, add ops.ingest.fields.id`);
+  const readsId = target.ops?.ingest && fieldsOf(target.ops.ingest).includes("id");
+  const step = readsId
+    ? "it has to be the id that ops.ingest reads"
+    : "if the server assigns ids, add ops.ingest.fields.id";
+  return mistake("fields.id", `${given}; ${step}`);
+}
+
+const TAKEN_FOR_A_COPY =
+  /(?<!\b(no|not|not an?|possible|potential|likely)\W)\b(duplicate of|is a duplicate|merged (into|with)|already (exists|stored|saved|known))\b(?!"\s*:)/i;
+
+/** The words by which the server says that it took a write for a copy, if the write was read as stored. */
+export function unreadCopy({ operation, tool, outcome, result, calls }: Event): string | undefined {
+  if (operation !== "ingest" || outcome !== "ok" || result.duplicate) return undefined;
+  // A call before or after the main one, such as one that makes a folder, may well find that it exists.
+  const call = calls.findLast((each) => each.tool === tool);
+  return call && TAKEN_FOR_A_COPY.exec(ownWords(call))?.[0];
 }

@@ -6,10 +6,13 @@ import type { OperationName } from "../contract/operations/index.js";
 import { argumentNames, byOperation, isWrite, OPERATIONS, takesStoredId } from "../contract/operations/index.js";
 import type { Reply } from "../contract/reply.js";
 import { UsageError } from "../input/errors.js";
-import { coerceToSchema } from "../system/json-schema.js";
+import { coerceToSchema, fitsSchema } from "../system/json-schema.js";
+import { excerpt } from "../system/plain-text.js";
 import { fillArguments } from "./arguments.js";
 import { decode, decodePlain } from "./decode.js";
 import { makeExtraCalls } from "./extra-calls.js";
+import { UNUSED_NUMBER } from "./ledger.js";
+import { schemaOfPlaceholder } from "./limits.js";
 import { placeholdersUsed } from "./mapping-schema.js";
 import { capabilitiesOf, type Mappings, mappingsOf } from "./mappings.js";
 import { BUSY_WAIT_S, Pacer } from "./pacer.js";
@@ -83,7 +86,12 @@ export function toolAdapter(target: Target, server: ToolServer): Adapter {
     const options = isWrite(operation) ? { repeatable: false } : { repeatable: true, signal };
     async function once(): Promise<Completed> {
       const { call, error } = await timedCall(name, sent, () => server.call(tool, sent, options));
-      return call.reply ? read(call) : outcomeOf(error, [call]);
+      const completed = call.reply ? read(call) : outcomeOf(error, [call]);
+      const mapping = operation && target.ops?.[operation];
+      const isDisputed = completed.outcome === "refused" && mapping?.tool === name && !mapping.when.error;
+      if (!isDisputed || (await fitsSchema(sent, tool.inputSchema))) return completed;
+      const problem = `${excerpt(JSON.stringify(sent))} does not fit the tool's schema; ${name} replied: ${completed.error}`;
+      return outcomeOf(new UnreadableReply(`${lineOf(target, `ops.${operation}.args`)}: ${problem}`), [call]);
     }
     return pacer.send(name, once, { signal, now });
   }
@@ -124,6 +132,12 @@ export function toolAdapter(target: Target, server: ToolServer): Adapter {
     if (target.ops && placeholdersUsed(mapping).includes("uuid")) values.uuid = uuidOf(args);
     if (target.ops && capabilities.ids !== "kept" && /^\{".*\}$/.test(`${args.id}`))
       values.id = JSON.parse(`${args.id}`);
+    if (operation === "fetch" && capabilities.ids !== "kept" && args.id === undefined) {
+      // The server has told no id yet, so only its schema shows what one that names nothing looks like.
+      const { inputSchema = {} } = capabilities.tools.find(({ name }) => name === mapping.tool) ?? {};
+      if (/^(integer|number)$/.test(`${schemaOfPlaceholder("id", mapping.args, inputSchema)?.type}`))
+        values.id = UNUSED_NUMBER;
+    }
 
     const { tool, next, more, before, after } = mapping;
     const readPage = (position?: Arguments): Promise<Completed> =>

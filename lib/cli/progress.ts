@@ -1,5 +1,5 @@
 import { SingleBar } from "cli-progress";
-import type { OnProgress } from "../engine/runner.js";
+import type { OnProgress, Progress } from "../engine/runner.js";
 import { countsLine } from "../results/wording.js";
 import { sumOf } from "../store/records.js";
 import { notify } from "./command.js";
@@ -7,8 +7,10 @@ import { notify } from "./command.js";
 /** The least time between two plain lines, so that a long run stays readable in a log. */
 const LINE_MS = 2000;
 
-/** Progress on standard error: a bar on a terminal, plain lines otherwise. */
+/** Progress on standard error: a bar on a terminal, plain lines otherwise. The first error is told as it happens. */
 export function showProgress(planned: number): { update: OnProgress; stop(): void } {
+  const firstError = ({ totals, rep }: Progress): string | undefined =>
+    rep?.outcome === "error" && totals.error === 1 ? `First error, in ${rep.test_id}: ${rep.reason}` : undefined;
   if (process.stderr.isTTY) {
     const bar = new SingleBar({
       format: "{bar} {value}/{total}  {counts}",
@@ -21,14 +23,26 @@ export function showProgress(planned: number): { update: OnProgress; stop(): voi
     });
     bar.start(planned, 0, { counts: "" });
     return {
-      update: ({ totals }) => bar.update(sumOf(totals), { counts: countsLine(totals) }),
+      update(progress) {
+        const [error, done, payload] = [
+          firstError(progress),
+          sumOf(progress.totals),
+          { counts: countsLine(progress.totals) },
+        ];
+        if (!error) return bar.update(done, payload);
+        bar.stop();
+        notify(error);
+        bar.start(planned, done, payload);
+      },
       stop: () => bar.stop(),
     };
   }
   let last = { at: Date.now(), done: 0 };
   return {
-    update({ totals }) {
-      const done = sumOf(totals);
+    update(progress) {
+      const { totals } = progress;
+      const [error, done] = [firstError(progress), sumOf(totals)];
+      if (error) notify(error);
       if (done === last.done || (done < planned && Date.now() - last.at < LINE_MS)) return;
       last = { at: Date.now(), done };
       notify(`${done}/${planned}  ${countsLine(totals)}`);

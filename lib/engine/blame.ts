@@ -7,6 +7,7 @@ import type { OperationName } from "../contract/operations/index.js";
 import { KEYS } from "../store/keys.js";
 import type { Attempt } from "../store/records.js";
 import { type Breakdown, checkHealth, hasParallelWrites } from "../workloads/health.js";
+import { checkAcknowledgements, checkMappings } from "../workloads/profile-check.js";
 import { type Connected, RepError } from "../workloads/workload.js";
 import { readIngest, requireArtifact } from "./evidence.js";
 import { type Incident, recordIncidents } from "./incidents.js";
@@ -70,6 +71,12 @@ async function report({ store, run, ref }: Repetition, { reason }: Breakdown, is
   );
 }
 
+/** The attempt's events so far, those of earlier steps included. */
+async function historyOf({ store, ref }: Repetition, attempt: Attempt, { session }: Connected): Promise<History> {
+  const earlier = attempt.parts ? await readIngest(store, ref, attempt.number, attempt.parts) : undefined;
+  return [...(earlier?.history ?? []), ...session.history];
+}
+
 /** Throws unless the brain may be blamed for `symptom`. */
 export async function confirmBlame(
   rep: Repetition,
@@ -77,18 +84,23 @@ export async function confirmBlame(
   context: Connected,
   symptom: Event,
 ): Promise<void> {
-  const { env, store, run, ref, request } = rep;
+  const { env, store, run, request } = rep;
   const { target } = request;
-  if (showsWork(symptom)) return;
+  if (target.ops) checkAcknowledgements(context, await historyOf(rep, attempt, context));
+  if (showsWork(symptom)) return target.ops && checkMappings(context, symptom);
   const adapter = await env.adapter(target);
   const isKnown = await store.readArtifact(KEYS.breakdown(run.run_id, run.epoch));
-  const breakdown = await checkHealth(context, symptom, isKnown ? [] : PAUSES_MS);
+  // More tries do not mend a read that is mapped wrongly, and each waits for the index.
+  const isUntried = target.ops && !refusalOf(symptom) && !proven.get(adapter)?.has(symptom.operation);
+  const breakdown = await checkHealth(context, symptom, isKnown || isUntried ? [] : PAUSES_MS);
   checkRestarts(adapter, attempt.incarnation);
-  if (!breakdown) return attempt.tries === 1 ? requireRepeat(context, symptom) : undefined;
+  if (!breakdown) {
+    if (target.ops) await checkMappings(context, symptom);
+    return attempt.tries === 1 ? requireRepeat(context, symptom) : undefined;
+  }
 
   const hasWorked = breakdown.blind ? proven.get(adapter)?.has(breakdown.blind) : proven.get(adapter)?.size || isKnown;
-  const earlier = attempt.parts ? await readIngest(store, ref, attempt.number, attempt.parts) : undefined;
-  const isSuspect = hasParallelWrites([...(earlier?.history ?? []), ...context.session.history]);
+  const isSuspect = hasParallelWrites(await historyOf(rep, attempt, context));
   if (hasWorked)
     return isDisposable(target) ? renew(rep, attempt, breakdown, isSuspect) : report(rep, breakdown, isSuspect);
   // No case has broken a server that never worked. The cause is its profile, or without one the server itself.

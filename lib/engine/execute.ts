@@ -33,7 +33,7 @@ export async function executeReps({ env, run, signal, isStopping, onProgress }: 
     if (rep?.epoch !== run.epoch) return;
     totals[rep.outcome]++;
     onProgress({ run, totals: { ...totals }, rep });
-    streak = rep.cause === "infrastructure" ? streak + 1 : 0;
+    if (rep.outcome !== "skipped") streak = rep.cause === "infrastructure" ? streak + 1 : 0;
     if (streak === MAX_CONSECUTIVE_ERRORS + concurrency) {
       await stopRun(store, run.run_id, {
         status: "failed",

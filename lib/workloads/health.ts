@@ -12,7 +12,7 @@ import { poll } from "./poll.js";
 import { stampedTitle } from "./stamps.js";
 import type { Connected } from "./workload.js";
 
-const HEALTH = { by: "health" } as const;
+export const HEALTH = { by: "health" } as const;
 
 /** The server cannot store and find one plain document. */
 export interface Breakdown {
@@ -21,17 +21,18 @@ export interface Breakdown {
   blind?: OperationName;
 }
 
-function sampleOf({ draw, corpus, progress, capabilities }: Connected, number: number): Document {
+/** A fresh, plain document. Each `name` gives another. */
+export function healthSample({ draw, corpus, progress, capabilities }: Connected, name: number | string): Document {
   const { fill } = createValues(draw);
-  const content = fill(`Lighthouse {{canary.health${number}}} is lit, which shows that this server works.`);
+  const content = fill(`Lighthouse {{canary.health${name}}} is lit, which shows that this server works.`);
   return {
     ...{
       label: "health",
-      source_id: fill(`brainproof-health-{{canary.health_id${number}}}`),
+      source_id: fill(`brainproof-health-{{canary.health_id${name}}}`),
       version: 1,
       stored: true,
     },
-    title: stampedTitle(fill(`{{canary.health_title${number}}} health check`), corpus, progress),
+    title: stampedTitle(fill(`{{canary.health_title${name}}} health check`), corpus, progress),
     content: content + paddingFor([{ content }], capabilities.limits),
     domain: corpus.documents[0]?.domain ?? TEST_DOMAIN,
   };
@@ -82,11 +83,11 @@ export async function checkHealth(
   pausesMs: number[],
 ): Promise<Breakdown | undefined> {
   if (!context.capabilities.operations.ingest) return undefined;
-  let breakdown = await trySample(context, sampleOf(context, 0), symptom);
+  let breakdown = await trySample(context, healthSample(context, 0), symptom);
   for (const [index, pauseMs] of pausesMs.entries()) {
     if (!breakdown) break;
     if (!breakdown.blind) await sleep(pauseMs, undefined, { signal: context.signal });
-    breakdown = await trySample(context, sampleOf(context, index + 1), symptom);
+    breakdown = await trySample(context, healthSample(context, index + 1), symptom);
   }
   return breakdown;
 }

@@ -141,6 +141,46 @@ export const QUIRKS = {
     }),
     /more: has_more/,
   ],
+  "a budget for its replies": [
+    ({ find }) => ({
+      search_notes: [
+        taking({ query: TEXT }, { budgetTokens: { type: "integer", maximum: 50_000 } }),
+        ({ query, budgetTokens = 1500 }) => ({
+          notes: find(query).filter(({ text }) => text.length / 4 <= budgetTokens),
+        }),
+      ],
+    }),
+    /budgetTokens: 50000/,
+  ],
+  "a length that only a description states": [
+    ({ save }) => ({
+      save_note: [
+        taking({ text: { ...TEXT, description: "The note, up to 10K characters" } }),
+        ({ text }) => save({ text: text.slice(0, 10_000) }),
+      ],
+    }),
+    /max_content: 10000/,
+  ],
+  "a table of titles, and two ways to name a note": [
+    ({ held, ...server }) => ({
+      ...searching((notes) =>
+        [
+          "Found:",
+          "| ID | Title |",
+          ...notes.map(({ id, title }) => `| note:${id} | ${oneLine(title)} |`),
+          "Ask for more.",
+        ].join("\n"),
+      )(server),
+      get_note: [
+        taking(
+          { id: { type: "integer" } },
+          { also: { type: "object", ...taking({ id: { type: "integer" } }, { project: TEXT }) } },
+        ),
+        ({ id, also }) => ({ notes: [held.get(also?.id), held.get(id)].filter(Boolean) }),
+      ],
+    }),
+    /^(?![\s\S]*also:)[\s\S]*regex: .*note:/,
+  ],
   "an error for a copy": [
     ({ save, held }) => ({
       save_note: [

@@ -123,7 +123,7 @@ export async function connector(target: Target, secrets: Secrets, life: Lifecycl
       await server?.stop();
       const isSilent = codeOf(error) === SdkErrorCode.RequestTimeout;
       const step = isSilent
-        ? `; check that it speaks MCP, or raise connect.start_timeout_s (now ${timeout / 1000})`
+        ? `; check that it speaks MCP, or raise connect.start_timeout_s (now ${timeout / 1000}; --start-timeout for init)`
         : "";
       return { error, message: `cannot reach ${name}: ${explain(error, { transport, server }, secrets)}${step}` };
     } finally {

@@ -21,6 +21,7 @@ import { suggest } from "../../input/suggest.js";
 import { readTextFile } from "../../input/text-file.js";
 import { counted } from "../../system/plain-text.js";
 import { type DefineCommand, print } from "../command.js";
+import { amount } from "../flags.js";
 import { finishing } from "../interrupt.js";
 
 interface Flags {
@@ -30,6 +31,7 @@ interface Flags {
   arg?: string[];
   url?: string;
   bearerEnv?: string;
+  startTimeout?: number;
   writeTool?: string;
   sample: boolean;
   force?: boolean;
@@ -45,7 +47,7 @@ function environmentOf(pairs: string[]): Connect["env"] {
   );
 }
 
-function connectOf(server: string[], { env, url, bearerEnv, dir }: Flags): Connect {
+function connectOf(server: string[], { env, url, bearerEnv, startTimeout, dir }: Flags): Connect {
   // A whole command line in one pair of quotes is split at its spaces.
   const [first = "", ...args] =
     server.length === 1 && !existsSync(`${server[0]}`) ? `${server[0]}`.trim().split(/\s+/) : server;
@@ -55,6 +57,7 @@ function connectOf(server: string[], { env, url, bearerEnv, dir }: Flags): Conne
     ...(args.length > 0 && { args }),
     ...(url && { url }),
     ...(env && { env: environmentOf(env) }),
+    ...(startTimeout && { start_timeout_s: startTimeout }),
     ...(bearerEnv && { auth: { bearer: { env: bearerEnv } } }),
   };
 }
@@ -151,6 +154,7 @@ export const define: DefineCommand = (command) => {
     )
     .option("--url <address>", "where the command's server listens, such as http://127.0.0.1:{{port}}/mcp")
     .option("--bearer-env <NAME>", "the variable that holds a bearer token for the address")
+    .option("--start-timeout <seconds>", "how long the server may take to answer first", amount())
     .option("--write-tool <name>", "the tool that stores a document; by naming it you vouch that it only adds")
     .option("--no-sample", "call no tool (default: store, find and delete samples to learn the replies)")
     .option("--force", "replace an existing profile")

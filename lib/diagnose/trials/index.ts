@@ -4,11 +4,12 @@ import type { Session } from "../../adapters/session.js";
 import { type Adapter, UnreadableReply } from "../../contract/adapter.js";
 import { type Removed, removeDocuments } from "../../workloads/remove.js";
 import { LENGTH_TRIALS } from "./lengths.js";
+import { LONG_READ_TRIALS } from "./long-reads.js";
 import { emptySearch, READ_TRIALS } from "./reads.js";
 import type { Bench, Mistake, Trial } from "./trial.js";
 import { WRITE_TRIALS } from "./writes.js";
 
-export const TRIALS: Trial[] = [emptySearch, ...LENGTH_TRIALS, ...WRITE_TRIALS, ...READ_TRIALS];
+export const TRIALS: Trial[] = [emptySearch, ...LENGTH_TRIALS, ...LONG_READ_TRIALS, ...WRITE_TRIALS, ...READ_TRIALS];
 
 export interface TrialResult {
   mistake?: Mistake;

@@ -1,18 +1,13 @@
 import { ownWords } from "../../adapters/availability.js";
-import { signOfMore } from "../../adapters/decode.js";
-import { canFetch } from "../../adapters/mappings.js";
 import { createSample, type Sample } from "../../adapters/sample.js";
 import type { Limits } from "../../contract/adapter.js";
-import { type Event, replyOf } from "../../contract/history.js";
-import { dataOf } from "../../contract/reply.js";
-import { isRecord } from "../../input/tidy.js";
-import { poll } from "../../workloads/poll.js";
-import { type Bench, isStored, type Mistake, quote, replied, replyText, show, store, type Trial } from "./trial.js";
+import type { Event } from "../../contract/history.js";
+import { type Bench, isStored, quote, replied, show, store, type Trial } from "./trial.js";
 
 type Limit = Exclude<keyof Limits, "unique_titles" | "id_pattern" | "max_query">;
 
 /** The extremes of the bundled cases, and lengths that the plain sample has shown to work. */
-const EXTREME: Record<Limit, number> = {
+export const EXTREME: Record<Limit, number> = {
   min_content: 20,
   max_content: 70_100,
   min_title: 13,
@@ -29,7 +24,7 @@ const PLAIN: Record<Limit, number> = {
 
 const ofLength = (text: string, length: number): string => `${text.padEnd(length, " and so on").slice(0, length - 1)}x`;
 
-function sampleWith(limit: Limit, length: number, limits: Limits): Sample {
+export function sampleWith(limit: Limit, length: number, limits: Limits): Sample {
   const sample = createSample(limits);
   if (limit.endsWith("title"))
     return {
@@ -38,6 +33,12 @@ function sampleWith(limit: Limit, length: number, limits: Limits): Sample {
     };
   return limit.endsWith("content") ? { ...sample, content: ofLength(sample.canary, length) } : sample;
 }
+
+/** The whole numbers in a text, with 10,000 and 10K read as one each. */
+export const figuresIn = (text: string): number[] =>
+  [...text.replace(/(?<=\d)[,_](?=\d{3})/g, "").matchAll(/(\d+)( ?kb?\b)?/gi)].flatMap(([, digits, thousands]) =>
+    thousands ? [Number(digits) * 1000, Number(digits) * 1024] : Number(digits),
+  );
 
 /** The refusal of a call at this length, if there is one. */
 function refusalAt({ capabilities, using }: Bench, limit: Limit, length: number): Promise<Event | undefined> {
@@ -67,11 +68,7 @@ const limitTrial =
 
     const isNearer = (length: number): boolean =>
       isMost ? length < extreme && length >= PLAIN[limit] : length > extreme && length <= 10_000;
-    const stated = (
-      ownWords(call)
-        .replace(/(?<=\d)[,_](?=\d{3})/g, "")
-        .match(/\d+/g) ?? []
-    ).map(Number);
+    const stated = figuresIn(ownWords(call));
     const steps = Array.from({ length: 10 }, (_, n) => Math.floor(extreme * (isMost ? 0.5 : 2) ** (n + 1)));
     const problem = `${limit === "max_results" ? `a limit of ${extreme}` : `a ${needs} of ${extreme} characters`} is refused; ${quote(refusal)}`;
     for (const length of [...stated.slice(0, 6), ...steps, PLAIN[limit]].filter(isNearer))
@@ -80,51 +77,10 @@ const limitTrial =
     return { key: `limits.${limit}`, problem };
   };
 
-/** How to ask for the next page, where the reply's flag and the tool's arguments leave no doubt. */
-function pagingFix({ target, capabilities }: Bench, event: Event): Mistake["fix"] {
-  const { properties } = capabilities.tools.find(({ name }) => name === event.tool)?.inputSchema ?? {};
-  const argument = Object.keys(isRecord(properties) ? properties : {}).find((name) =>
-    /cursor|offset|token|^page$|^start/i.test(name),
-  );
-  const data = dataOf(replyOf(event) ?? {});
-  const [cursor, flag] = [signOfMore(data, "cursor"), signOfMore(data)];
-  if (!argument || !flag || !target.ops?.fetch) return undefined;
-  const position = cursor ? "{{cursor}}" : argument === "page" ? "{{page}}" : "{{offset}}";
-  return {
-    [`ops.fetch.args.${argument}`]: position,
-    ...(cursor ? { "ops.fetch.next": cursor } : { "ops.fetch.more": flag }),
-  };
-}
-
-const longFetch: Trial = async (bench) => {
-  const { capabilities, target, using } = bench;
-  if (!canFetch(capabilities) || !capabilities.verbatim) return undefined;
-  const length = Math.min(EXTREME.max_content, capabilities.limits.max_content ?? Number.POSITIVE_INFINITY);
-  const sample = sampleWith("max_content", length, capabilities.limits);
-  return using([sample], async (session) => {
-    const write = await store(session, sample);
-    if (!isStored(write)) return undefined;
-    let event = write;
-    async function fetch(): Promise<boolean> {
-      event = replied(await session.invoke("fetch", { domain: sample.domain, source_id: sample.source_id }));
-      return event.reason === "unreadable" || event.result.items.length > 0;
-    }
-    await poll(fetch, { since: write.end, until: write.end + target.index_wait_s * 1000 });
-    const { text = "" } = event.result.items[0] ?? {};
-    const saysMore =
-      text.length < length && /truncat|offset|cursor|next page|continue/i.test(replyText(event).slice(-300));
-    if (event.reason !== "unreadable" && !saysMore) return undefined;
-    const shown = Math.floor(replyText(event).length * 0.8);
-    const fix = pagingFix(bench, event) ?? { "limits.max_content": shown };
-    return { key: "ops.fetch", problem: `only a part of a text of ${length} characters is read`, fix };
-  });
-};
-
 export const LENGTH_TRIALS: Trial[] = [
   limitTrial("min_content", "content"),
   limitTrial("max_content", "content"),
   limitTrial("min_title", "title"),
   limitTrial("max_title", "title"),
   limitTrial("max_results", "limit"),
-  longFetch,
 ];

@@ -1,13 +1,33 @@
 import { canFetch } from "../../adapters/mappings.js";
+import { unreadCopy } from "../../adapters/misreading.js";
+import type { Target } from "../../adapters/profile.js";
 import { createSample } from "../../adapters/sample.js";
+import type { Event } from "../../contract/history.js";
 import { escapeRegExp } from "../../input/template.js";
 import { argumentsFor } from "../../workloads/ingest.js";
 import { lookUp } from "../../workloads/lookup.js";
 import { poll } from "../../workloads/poll.js";
-import { isStored, quote, replied, replyText, show, store, type Trial } from "./trial.js";
+import { isStored, type Mistake, quote, replied, replyText, show, store, type Trial } from "./trial.js";
 
 const SAYS_DUPLICATE =
   /\w*duplicate\w*"\s*:\s*true|\w*duplicate\w*(?!\w|"\s*:)|already[ _](exists?|stored|there|saved|known)|identical/i;
+
+function asDuplicate({ ops }: Target, problem: string, event: Event, pattern?: string): Mistake {
+  const key = "ops.ingest.when.duplicate";
+  return {
+    key,
+    problem: `${problem}; ${quote(event)}`,
+    fix: pattern ? { [key]: [ops?.ingest?.when.duplicate ?? [], pattern].flat().join("|") } : undefined,
+  };
+}
+
+/** A reply may say that a text was taken for a copy, and still hold an id: that of the other document. */
+function readAsStored(target: Target, events: Event[]): Mistake | undefined {
+  const event = target.ops && events.find(unreadCopy);
+  const pattern =
+    event && unreadCopy(event)?.replace(/^./, (first) => `[${first.toUpperCase()}${first.toLowerCase()}]`);
+  return event && asDuplicate(target, "a reply that reports a duplicate is read as stored", event, pattern);
+}
 
 /** A text is sent again: under another id and title, or as the very `same` document. */
 const copy =
@@ -23,11 +43,10 @@ const copy =
       const pattern = words && escapeRegExp(words).replace(/\s+/g, "\\s*");
       const isNew = pattern && !new RegExp(pattern).test(replyText(original));
       if (isStored(event)) await show(session, [second]);
-      if (event.result.duplicate || (event.outcome === "ok" && !isNew) || !target.ops) return undefined;
-      const key = "ops.ingest.when.duplicate";
-      const patterns = [target.ops.ingest?.when.duplicate ?? [], pattern].flat().join("|");
-      const problem = `the reply to ${same ? "the same document" : "a copy of a text"} is not read as a duplicate; ${quote(event)}`;
-      return { key, problem, fix: isNew ? { [key]: patterns } : undefined };
+      if (event.result.duplicate || (event.outcome === "ok" && !isNew) || !target.ops)
+        return readAsStored(target, [original, event]);
+      const problem = `the reply to ${same ? "the same document" : "a copy of a text"} is not read as a duplicate`;
+      return asDuplicate(target, problem, event, isNew ? pattern : undefined);
     });
   };
 
@@ -41,6 +60,27 @@ const similar: Trial = async ({ capabilities, using }) => {
     if (isStored(event)) return show(session, [second]).then(() => undefined);
     const problem = `a text that differs from another in one word is not stored; ${quote(event)}`;
     return { key: "capabilities.merges", problem, fix: { "capabilities.merges": true }, orFault: true };
+  });
+};
+
+/** `merges` excuses a similar text, and would hide this. */
+const unrelated: Trial = async ({ capabilities: { merges, limits }, using }) => {
+  if (!merges) return undefined;
+  const samples = ["Violins {{canary}} need dry air.", "{{canary}}: quarterly tax falls due each ninth of May."].map(
+    (text) => createSample(limits, text),
+  );
+  return using(samples, async (session) => {
+    for (const sample of samples) {
+      const event = await store(session, sample);
+      if (event.result.duplicate)
+        return {
+          key: "capabilities.merges",
+          problem: `the server takes even an unrelated text for a duplicate, so most cases will be skipped; ${quote(event)}`,
+          orFault: true,
+        };
+      await show(session, [sample]);
+    }
+    return undefined;
   });
 };
 
@@ -112,4 +152,13 @@ const deleteOfNothing: Trial = async ({ capabilities, using }) => {
   });
 };
 
-export const WRITE_TRIALS: Trial[] = [copy(false), copy(true), similar, sameTitle, oddId, update, deleteOfNothing];
+export const WRITE_TRIALS: Trial[] = [
+  copy(false),
+  copy(true),
+  similar,
+  unrelated,
+  sameTitle,
+  oddId,
+  update,
+  deleteOfNothing,
+];

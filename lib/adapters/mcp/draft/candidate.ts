@@ -107,7 +107,14 @@ export function candidateOf(
 
   function valueFor({ name, schema, required, role, wrap, children }: Branch): unknown {
     if (children) {
-      const isUsed = leavesOf(children).some((each) => each.role || Object.hasOwn(hints.given, each.name));
+      const isKnown = (each: Slot): boolean => !!each.role || Object.hasOwn(hints.given, each.name);
+      const known = leavesOf(children).filter(isKnown);
+      // An optional object is not worth a made-up value if all that it would add is the namespace.
+      const isSpare =
+        !required &&
+        known.every((each) => each.role === "namespace") &&
+        leavesOf(children).some((each) => each.required && !isKnown(each));
+      const isUsed = known.length > 0 && !isSpare;
       return isUsed ? wrap(argumentsFor(children)) : required ? (Array.isArray(wrap(0)) ? [] : {}) : undefined;
     }
     const isText = (typeOf(schema) ?? "string") === "string";

@@ -58,7 +58,9 @@ export function resultPattern(
   id: string | undefined,
   variable: string[],
 ): { regex: string; whole: boolean } {
-  const places = id ? [...reply.matchAll(new RegExp(`(?<![\\w.:-])${escapeRegExp(id)}(?![\\w-]|[.:]\\d)`, "g"))] : [];
+  const places = id
+    ? [...reply.matchAll(new RegExp(`(?<![\\w.-]|\\d:)${escapeRegExp(id)}(?![\\w-]|[.:]\\d)`, "g"))]
+    : [];
   const distance = (at: number): number =>
     Math.abs(at - start) - (/(id\W{0,4}|#|\[)$/i.test(reply.slice(0, at)) ? 1000 : 0);
   const [idAt] = places.map(({ index }) => index).sort((a, b) => distance(a) - distance(b));

@@ -85,8 +85,11 @@ export interface Sought {
 }
 
 function inProse(text: string, { sample, ids, variable, lists }: Sought): Sighting | undefined {
-  const { content, canary } = sample;
-  const span = spanOf(text, content, canary);
+  const { content, canary, title } = sample;
+  // A search may list titles alone, and leave the text to a fetch.
+  const titleAt = lists ? text.indexOf(title) : -1;
+  const span =
+    spanOf(text, content, canary) ?? (titleAt >= 0 && ([titleAt, titleAt + title.length] as [number, number]));
   if (!span) return undefined;
   const kind = text.includes(content) ? "whole" : "preview";
   if (!lists && kind === "whole") {
@@ -97,7 +100,12 @@ function inProse(text: string, { sample, ids, variable, lists }: Sought): Sighti
   const id = ids.find((each) => text.includes(each)) ?? (/\d/.test(labelled ?? "") ? labelled : undefined);
   const { regex, whole } = resultPattern(text, span, id, [...variable, canary]);
   // A pattern that reads one line cannot be trusted with the whole of a text.
-  return { shape: { regex, fields: {}, snippets: !whole || undefined }, id, text: kind, isJson: false };
+  return {
+    shape: { regex, fields: {}, snippets: !whole || kind === "preview" || undefined },
+    id,
+    text: kind,
+    isJson: false,
+  };
 }
 
 /** How to read a reply, learnt from where the sample stands in it. Nothing if it is not there. */
