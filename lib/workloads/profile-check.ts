@@ -51,14 +51,14 @@ const textIn = (event: Event | undefined, { source_id }: Document): string | und
 const isTextOf = (content: string, text: string, { operation }: Event): boolean =>
   operation === "search" ? content.includes(text) : content === text;
 
-function showsOtherText({ session, capabilities }: Connected, symptom: Event): boolean {
-  const { operation, result } = symptom;
+function showsOtherText({ session, capabilities }: Connected, event: Event): boolean {
+  const { operation, result } = event;
   const isCompared =
     (operation === "search" || operation === "fetch") && capabilities.operations[operation]?.features.includes("text");
   if (!isCompared || !capabilities.verbatim) return false;
   return result.items.some(
     ({ own, id, text }) =>
-      own && text !== undefined && !session.ledger.textsOf(id).some((content) => isTextOf(content, text, symptom)),
+      own && text !== undefined && !session.ledger.textsOf(id).some((content) => isTextOf(content, text, event)),
   );
 }
 
@@ -83,25 +83,23 @@ async function checkDelete(context: Connected, sample: Document): Promise<void> 
 export async function checkMappings(context: Connected, symptom: Event): Promise<void> {
   const { session, capabilities } = context;
   const made = session.history.slice(0, session.history.indexOf(symptom) + 1).map(({ operation }) => operation);
-  const [compares, updates, deletes] = [
-    showsOtherText(context, symptom),
-    made.includes("update"),
-    made.includes("delete"),
-  ];
-  if (!capabilities.operations.ingest || !(compares || updates || deletes)) return;
+  const [updates, deletes] = [made.includes("update"), made.includes("delete")];
+  const reads = [symptom, ...session.history.filter(({ by }) => by === "health")];
+  const altered = reads.find((event) => showsOtherText(context, event));
+  if (!capabilities.operations.ingest || !(altered || updates || deletes)) return;
 
   const sample = healthSample(context, "mapped");
   const write = await session.ask("ingest", argumentsFor("ingest", sample), HEALTH);
   if (write.outcome !== "ok" || write.result.duplicate) return;
   let read: Event | undefined;
   await holdsAfter(context, write, async () => {
-    read = await readOf(context, sample, compares && symptom.operation === "search");
+    read = await readOf(context, sample, altered?.operation === "search");
     return read !== undefined;
   });
   if (!read) return;
 
   const text = textIn(read, sample);
-  if (compares && text !== undefined && !isTextOf(sample.content, text, read)) {
+  if (altered && text !== undefined && !isTextOf(sample.content, text, read)) {
     const { expected, found } = contrast(sample.content, text);
     throw suspect(context, `ops.${read.operation}`, `even the plain text ${expected} is read as ${found}`, read);
   }

@@ -90,6 +90,24 @@ test("a pattern that spoils every text is an error; a server that trims some is 
   expect([...faulty.held.keys()]).toEqual([1]);
 });
 
+test("a miss proves nothing while the content goes into the wrong argument", async () => {
+  const findsAscii = ({ held }) => ({
+    get_note: undefined,
+    search_notes: [
+      { properties: { query: {} } },
+      ({ query }) => ({
+        notes: [...held.values()].flatMap(({ id, title, text }) =>
+          /^\w+$/.test(query) && `${title} ${text}`.includes(query) ? { id, text } : [],
+        ),
+      }),
+    ],
+  });
+  expect(await firstOf("MUL-001", await notes(findsAscii, { fetch: undefined }))).toMatchObject(FAILURE);
+  const ingest = { ...OPS.ingest, args: { title: "{{content}}", text: "{{title}}" } };
+  const swapped = await notes(findsAscii, { ingest, fetch: undefined });
+  expect(await firstOf("MUL-001", swapped)).toMatchObject(error(/even the plain text/));
+});
+
 const IN_PROSE = { ingest: { ...OPS.ingest, fields: {}, regex: "#(?<id>\\d+)" } };
 const answering = (reply) => (server) => ({ save_note: [server.tools.save_note[0], (note) => reply(note, server)] });
 
