@@ -124,6 +124,13 @@ export class Ledger {
     return writes.slice(writes.findLastIndex(({ state }) => state) + 1).filter(isUnnamed).length;
   }
 
+  /** Whether fewer writes of a document are acknowledged in the journal than may have been sent. */
+  mayLackWrite(place: Place): boolean {
+    const writes = this.writesAt(place).filter(({ state }) => !state);
+    const foreseen = writes.filter(({ content }) => content !== undefined).length;
+    return foreseen > writes.length - foreseen;
+  }
+
   /** For each id that the server gave a document and has not since given to another of ours, the latest entry. */
   idsOf(place: Place): (Write & { server_id: string })[] {
     const latest = new Map(this.writesAt(place).map((write) => [write.server_id, write]));

@@ -57,8 +57,8 @@ async function examine(inspector: Inspector, place: Place): Promise<Ownership> {
     if (!kept && !serverIdOf(item)) return "the server shows no id for it";
     const release = releaseOf(item);
     // After an interruption, the id may have been given to a write of ours that the journal lacks.
-    if (release?.state === "deleted" && !release.retaken && !inspector.interrupted)
-      return "it still shows, although its delete was acknowledged";
+    const retaken = release?.retaken || (inspector.interrupted && ledger.mayLackWrite(place));
+    if (release?.state === "deleted" && !retaken) return "it still shows, although its delete was acknowledged";
     const isOurs =
       trusted ||
       addsNothing(ledger, place.source_id, item.text) ||

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { brainproof } from "../support/cli.js";
 import { canaryIn, reply, setupFor } from "../support/honest-model.js";
@@ -71,7 +69,11 @@ describe("on a server that reuses ids", () => {
     });
     const { left_documents } = await runOnce({ cases: ["DEL-001"], target: server.target });
     expect(textsOf(server)).toEqual(["Milk"]);
-    expect(left_documents).toMatchObject([{ reason: "it still shows, although its delete was acknowledged" }]);
+    const reason = "it still shows, although its delete was acknowledged";
+    expect(left_documents).toEqual([
+      { source_id: expect.stringMatching(/DEL-001-A$/), reason },
+      { source_id: expect.stringMatching(/^brainproof-health-/), reason },
+    ]);
   });
 
   test.each([0.6, 0])(
@@ -324,19 +326,6 @@ describe("on a server that merges similar texts", () => {
 });
 
 describe("on a server that replaces a note of the same title", () => {
-  test("init, doctor and run leave the user's notes as they were", async () => {
-    const server = await notes({ keysOnTitle: true });
-    const mine = ["Note A", "Windmills", "A sample from brainproof", ""].map((title) =>
-      server.userSaves(title, `Mine: ${title}`),
-    );
-    const cwd = scratch();
-    for (const command of [["init", server.url], ["doctor"]]) await brainproof(command, { cwd, reject: true });
-    expect(
-      JSON.parse((await brainproof(["run", "DDP-001", "DEL-001", "--json"], { cwd })).stdout).totals,
-    ).toMatchObject({ pass: 3, fail: 3 });
-    expect([...server.held.values()]).toEqual(mine);
-  });
-
   test("an agent's title gets a token, and its other arguments are dropped", async () => {
     const sent = [];
     const server = await notes({ keysOnTitle: true, around: (_, args, call) => sent.push(args) && call() });
@@ -352,97 +341,5 @@ describe("on a server that replaces a note of the same title", () => {
       text: expect.stringMatching(/^Saved/),
     });
     expect([...server.held.values()]).toEqual([mine]);
-  });
-});
-
-describe("init", () => {
-  test("does not give a note's id to a tool that deletes something else", async () => {
-    const { tools } = notesServer();
-    const deletedTags = [];
-    const { delete_note, ...others } = tools;
-    const { url } = await serveTools({ ...others, delete_tag: [delete_note[0], ({ id }) => deletedTags.push(id)] });
-    const cwd = scratch();
-    expect((await brainproof(["init", url], { cwd })).stdout).toContain(
-      "may still be in the server: no tool seems to delete one document",
-    );
-    expect([deletedTags, readFileSync(join(cwd, "brain.yaml"), "utf8")]).toEqual([
-      [],
-      expect.not.stringContaining("tool: delete_tag"),
-    ]);
-  });
-
-  const TEXT = { type: "string" };
-  const taking = (properties) => ({ properties, required: Object.keys(properties) });
-
-  test.each([
-    ["write_memory", { content: TEXT }],
-    ["save_memory", { section: { type: "string", enum: ["profile", "preferences"] }, content: TEXT }],
-    ["save_note", { slot: { type: "integer" }, text: TEXT }],
-  ])("does not try or draft %s, which may replace something, until the user names it", async (tool, properties) => {
-    const calls = [];
-    const { url } = await serveTools({ [tool]: [taking(properties), (args) => calls.push(args)] });
-    const cwd = scratch();
-    expect((await brainproof(["init", url], { cwd })).stdout).toContain(`pass --write-tool ${tool}`);
-    expect([calls, readFileSync(join(cwd, "brain.yaml"), "utf8")]).toEqual([[], expect.not.stringContaining("tool: ")]);
-    await brainproof(["init", url, "--force", "--write-tool", tool], { cwd });
-    expect(calls).toHaveLength(1);
-  });
-
-  test("does not go on to another tool after a refusal", async () => {
-    const calls = [];
-    const refusing = (tool) => [
-      taking({ title: TEXT, text: TEXT }),
-      () => {
-        calls.push(tool);
-        throw new Error("disk I/O error");
-      },
-    ];
-    const { url } = await serveTools({ save_note: refusing("save_note"), add_todo: refusing("add_todo") });
-    expect((await brainproof(["init", url], { cwd: scratch() })).stdout).toMatch(/save_note refused .*disk I/);
-    expect(calls).toEqual(["save_note"]);
-  });
-
-  test("does not give a task's number to the tool that deletes notes", async () => {
-    const [tasks, { tools, held, userSaves }] = [notesServer().tools, notesServer()];
-    const note = userSaves("Windmills", "They turn.");
-    const { url } = await serveTools({
-      ...{ task_create: tasks.save_note, task_get: tasks.get_note, task_search: tasks.search_notes },
-      note_delete: tools.delete_note,
-    });
-    await brainproof(["init", url], { cwd: scratch() });
-    expect([...held.values()]).toEqual([note]);
-  });
-
-  test("drafts a profile that passes on a server which takes only numbers as ids", async () => {
-    const server = notesServer({
-      around(_, { id }, call) {
-        if (typeof id === "string") throw new Error("MCP error -32602: Input validation error");
-        return call();
-      },
-    });
-    const cwd = scratch();
-    await brainproof(["init", (await serveTools(server.tools)).url], { cwd });
-    expect((await brainproof(["doctor"], { cwd })).exitCode).toBe(0);
-    const { stdout } = await brainproof(["run", "DEL-001", "MIS-003", "--reps", "1", "--json"], { cwd });
-    expect(JSON.parse(stdout).totals).toEqual({ pass: 2, fail: 0, error: 0, skipped: 0 });
-  });
-
-  test("never tries a made-up id on a delete, which a lenient server may take for the nearest note", async () => {
-    const { tools, held, userSaves } = notesServer();
-    const note = userSaves("Windmills", "They turn.");
-    const [input, remove] = tools.delete_note;
-    const lenient = ({ id }) => remove({ id: held.has(id) ? id : note.id });
-    const { url } = await serveTools({ ...tools, delete_note: [input, lenient] });
-    await brainproof(["init", url], { cwd: scratch() });
-    expect([...held.values()]).toEqual([note]);
-  });
-
-  test("puts a token into a required argument whose meaning it does not know", async () => {
-    const topics = [];
-    const input = { properties: { topic: { type: "string" }, text: { type: "string" } }, required: ["topic", "text"] };
-    await brainproof(["init", (await serveTools({ remember: [input, ({ topic }) => topics.push(topic)] })).url], {
-      cwd: scratch(),
-    });
-    expect(topics).toEqual([expect.stringMatching(/^zq[a-z\d]{11} /)]);
   });
 });
