@@ -5,7 +5,7 @@ import { loadCases, openLocalStore } from "../../lib/index.js";
 import { createPages } from "../../lib/report/pages/app.js";
 import { difference } from "../../lib/report/pages/difference.js";
 import { reply } from "../support/honest-model.js";
-import { runAgainst, yamlFile } from "../support/runs.js";
+import { runAgainst, smallCase, yamlFile } from "../support/runs.js";
 import { NASTY, scratchStore, storeRun } from "./fixtures.js";
 
 /** Gets pages as `serve` mounts them. `text` is what a reader sees. */
@@ -49,6 +49,18 @@ test("a case's page has its facts, prompts and YAML before any run, also in form
     ...["made_it_up", "No run has it yet", "test_id: OLD-1"],
   ]);
   expectAll((await get("/")).text, ["No run is stored yet", "OLD-1"]);
+});
+
+test("of a read that was repeated for the whole wait, the reply that the verdict rests on is open", async () => {
+  const brain = (healthy) => ({ ingest: (args) => healthy.ingest({ ...args, content: `${args.content} Altered.` }) });
+  const run = await runAgainst({ cases: [smallCase()], brain, profile: { index_wait_s: 1 } });
+  const store = openLocalStore(run.store);
+  onTestFinished(() => store.close());
+  const { html } = await visitor(store)(`/runs/${run.run_id}/T-1/1`);
+  expect(html.match(/<small>harness: zq/g).length).toBeGreaterThan(2);
+  expect(html.match(/<details class="call" open>.*?<\/details>/gs)).toEqual([
+    expect.stringMatching(/<small>script: zq.*Reply.*Altered/s),
+  ]);
 });
 
 test("a failed repetition shows its evidence as text, and any one damaged artifact costs only its own part", async () => {

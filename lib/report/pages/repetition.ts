@@ -73,10 +73,11 @@ async function evidence({ store }: Site, ref: RepRef, record: RepRecord): Promis
       const found = await artifact;
       return found === undefined ? false : draw(found);
     });
-  const step = (name: string, artifact: Promise<{ trace: Trace } | undefined>, open = false): Promise<Html> =>
-    part(`The calls of "${name}"`, artifact, (log) => stepTimeline(name, log, open));
-  const questions = await corpus.then((found) => found?.questions ?? []).catch(() => []);
   const checked = await judgement.then((found) => found?.checks.filter(Boolean) ?? []).catch(() => []);
+  const proofs = new Set(checked.flatMap(({ passed, event }) => (passed ? [] : (event ?? []))));
+  const step = (name: string, artifact: Promise<{ trace: Trace } | undefined>, open = false): Promise<Html> =>
+    part(`The calls of "${name}"`, artifact, (log) => stepTimeline(name, log, open, proofs));
+  const questions = await corpus.then((found) => found?.questions ?? []).catch(() => []);
   const stored = await ingest.catch(() => undefined);
   const timeline = await Promise.all([
     step("Generate", corpus),

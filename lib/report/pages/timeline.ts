@@ -8,7 +8,7 @@ import { DamagedError } from "../../store/format.js";
 import { counted, excerpt } from "../../system/plain-text.js";
 import { badge, type Content, fold, type Html, verbatim } from "./parts.js";
 
-/** A step with more calls shows this many, and beyond them only those that went wrong. */
+/** A step with more calls shows this many, and beyond them only those that went wrong or prove a failure. */
 const MOST_CALLS = 100;
 const LONGEST_REPLY = 8000;
 
@@ -38,11 +38,15 @@ const modelView = ({ role, model, prompt, reply, tool_requests = [], usage, erro
   ],
 ];
 
-/** One step's calls in order, each with its place in the step's time. Nothing if it made none. */
+/**
+ * One step's calls in order, each with its place in the step's time. Nothing if it made none.
+ * `proofs` are the ids of the events that failed checks rest on.
+ */
 export function stepTimeline(
   name: string,
   { trace, history = [] }: Pick<Log, "trace"> & Partial<Log>,
   open: boolean,
+  proofs: Set<string>,
 ): Content {
   if (!trace.length && !history.length) return false;
   const calls = [
@@ -54,12 +58,13 @@ export function stepTimeline(
   const length = calls.reduce((longest, { at, ms }) => Math.max(longest, at + ms - start), 0.01);
   const share = (ms: number): string => `${((98 * ms) / length).toFixed(1)}%`;
   const few = history.length <= 2;
+  const matters = (call: Event | ModelCall): boolean => wentWrong(call) || ("outcome" in call && proofs.has(call.id));
 
   function row({ call, at, ms }: (typeof calls)[number]): Html {
     const [what, details] = "outcome" in call ? eventView(call) : modelView(call);
-    return html`<details class="call" ${"outcome" in call && (few || wentWrong(call)) && open && "open"}><summary><span class="what">${wentWrong(call) && html`${badge("fail", "outcome" in call && call.outcome === "refused" ? "refused" : "error")} `}${what}</span><span class="span" aria-hidden="true"><i style="margin-left:${share(at - start)};width:${share(ms)}${"role" in call && ";--solid:var(--s3)"}"></i></span><small class="number">${duration(ms)}</small></summary><div class="folded">${details}</div></details>`;
+    return html`<details class="call" ${"outcome" in call && (few || matters(call)) && open && "open"}><summary><span class="what">${wentWrong(call) && html`${badge("fail", "outcome" in call && call.outcome === "refused" ? "refused" : "error")} `}${what}</span><span class="span" aria-hidden="true"><i style="margin-left:${share(at - start)};width:${share(ms)}${"role" in call && ";--solid:var(--s3)"}"></i></span><small class="number">${duration(ms)}</small></summary><div class="folded">${details}</div></details>`;
   }
-  const shown = calls.filter(({ call }, index) => index < MOST_CALLS || wentWrong(call)).slice(0, 2 * MOST_CALLS);
+  const shown = calls.filter(({ call }, index) => index < MOST_CALLS || matters(call)).slice(0, 2 * MOST_CALLS);
   const more = calls.length - shown.length;
   return fold(
     html`<b>${name}</b> <small>${counted(calls.length, "call")}, ${duration(length)}</small>`,
