@@ -175,12 +175,16 @@ export class Ledger {
     return this.texts.get(sourceId) ?? [];
   }
 
-  /** For the first document with a title, the others with it. A server that keys on titles keeps their texts in its place. */
+  /**
+   * The other documents with a document's title, if it can become the oldest of them: it is the first, or the script
+   * may delete those before it. A server that keys on titles keeps their texts in its place.
+   */
   namesakesOf(sourceId: string): string[] {
-    const { documents } = this.corpus;
-    const title = documents.find(({ source_id }) => source_id === sourceId)?.title;
-    const [first, ...others] = new Set(documents.flatMap((each) => (each.title === title ? each.source_id : [])));
-    return title && first === sourceId ? others : [];
+    const written = writesOf(this.corpus);
+    const title = written.find(({ source_id }) => source_id === sourceId)?.title;
+    const titled = [...new Set(written.flatMap((each) => (each.title === title ? each.source_id : [])))];
+    const deletes = this.corpus.script.flat().filter(({ operation }) => operation === "delete").length;
+    return title && titled.indexOf(sourceId) <= deletes ? titled.filter((id) => id !== sourceId) : [];
   }
 
   /** The first of this repetition's fresh tokens in a text. */

@@ -4,6 +4,7 @@ import { type Arguments, type Event, replyOf } from "../contract/history.js";
 import type { Item } from "../contract/operation.js";
 import type { OperationName } from "../contract/operations/index.js";
 import type { Ledger } from "./ledger.js";
+import { fieldsOf } from "./mapping-schema.js";
 import { CROWDED, ownTextQuery } from "./probe.js";
 import type { Target } from "./profile.js";
 import type { Turns } from "./turns.js";
@@ -69,6 +70,12 @@ function mayBeElsewhere(ledger: Ledger, place: Place, fetched: Seen): boolean {
   return Array.isArray(fetched) && ids.some(({ state }) => !state) && !fetched.some(isItsText);
 }
 
+/** Many servers refuse a fetch of what they do not have. Where the profile describes that reply, no other stands for it. */
+function mayMeanMissing({ target }: Inspector, failed: Event): boolean {
+  const mapping = target.ops?.fetch;
+  return !!replyOf(failed) && !(mapping && (mapping.when.missing || fieldsOf(mapping).includes("found")));
+}
+
 /** What the server holds under a document's ids, or else with its text. */
 export async function observe(inspector: Inspector, place: Place): Promise<Seen> {
   const { capabilities, ledger } = inspector;
@@ -77,9 +84,8 @@ export async function observe(inspector: Inspector, place: Place): Promise<Seen>
   const fetched = await fetchAll(inspector, place, known);
   const idMayBeLost =
     !kept && (inspector.interrupted || capabilities.ids === "none" || mayBeElsewhere(ledger, place, fetched));
-  if (Array.isArray(fetched) ? !idMayBeLost : fetched && !replyOf(fetched)) return fetched;
+  if (Array.isArray(fetched) ? !idMayBeLost : fetched && !mayMeanMissing(inspector, fetched)) return fetched;
 
-  // Many servers answer a fetch of what they do not have with an error, so a search is tried after a refusal too.
   const results = await searchFor(inspector, place, [place.source_id]);
   if (!Array.isArray(results)) return results ?? fetched;
   const hasMoved = ({ id, text = "" }: Item): boolean =>
@@ -89,9 +95,10 @@ export async function observe(inspector: Inspector, place: Place): Promise<Seen>
       ? item.id === place.source_id || hasMoved(item)
       : known.includes(item.id) || (idMayBeLost && ledger.hasToken(item));
   const found = results.filter(isIt);
-  if (!fetched && !found.length) {
+  if (!Array.isArray(fetched) && !found.length) {
     const replaced = (await searchFor(inspector, place, ledger.namesakesOf(place.source_id))) ?? [];
-    return Array.isArray(replaced) ? replaced.filter(isIt) : replaced;
+    if (!Array.isArray(replaced)) return replaced;
+    found.push(...replaced.filter(isIt));
   }
   if (!fetched) return found;
   // An index can be out of date or show a part of the text, so where there is a fetch, it has the last word.

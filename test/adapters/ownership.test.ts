@@ -301,6 +301,43 @@ describe("on a server that merges similar texts", () => {
     expect(left_documents).toMatchObject([{ reason: "it holds text that we did not write" }]);
   });
 
+  test.each([
+    ["its fetch fails", { failing: ["get_note"] }],
+    ["its fetch fails, as it does for a missing note", { failing: ["get_note"], when: {} }],
+    ["its fetch fails and its search is behind", { failing: ["get_note", "search_notes"] }],
+    ["it has no fetch", { reads: ["search"] }],
+  ])("nor is it lost in the place of a namesake of a deleted document, when %s", async (_, options) => {
+    const { failing = [], when, reads } = options;
+    let merged = false;
+    const server = notesServer({
+      ...{ ids: "kept", keysOnTitle: true, merges: "append", reads },
+      around(tool, args, call) {
+        if (merged && failing.includes(tool)) {
+          if (tool === "get_note") throw new Error("disk I/O error");
+          return { notes: [] };
+        }
+        const reply = call();
+        if (tool === "save_note" && args.text.startsWith("Third"))
+          merged = !!server.userSaves("", `${args.text} Mine.`);
+        return reply;
+      },
+    });
+    if (when) server.ops.fetch.when = when;
+    const documents = ["First", "Second", "Third", "Fourth"].map((id) => ({
+      ...{ id, title: "Minutes {{canary}}", stored: false },
+      content: `${id} {{canary.${id}}} {{number.${id}}}`,
+    }));
+    const script = documents.map(({ id }) => ({ ingest: id })).toSpliced(1, 0, { delete: "First" });
+    const target = yamlFile({
+      connect: { url: (await serveTools(server.tools)).url },
+      ops: server.ops,
+      index_wait_s: 0,
+    });
+    const { left_documents } = await runOnce({ cases: [caseFile({ documents, script })], target });
+    expect(textsOf(server)).toContainEqual(expect.stringContaining("Mine."));
+    expect(left_documents).toContainEqual(expect.objectContaining({ source_id: expect.stringMatching(/Second$/) }));
+  });
+
   test("our id is not deleted where the server has made it another name of the user's document", async () => {
     const brain = await testBrain((healthy) => ({
       ingest: async ({ source_id }) => ({ source_id, duplicate_detected: true, duplicate_of: "mine" }),
