@@ -11,7 +11,7 @@ import { commandOf, offlineEnvironment } from "./install.mjs";
 const sentence = (word) => `The windmill ${word} grinds four hundred sacks of barley in a good year.`;
 const asJson = (text) => JSON.stringify(text).slice(1, -1);
 
-/** Each check is given `store(id, text)` and `find(query)`, which return the reply's text. True means that it was seen. */
+/** Each check is given its server's calls, such as `store(id, text)` and `find(query)`, and says whether it was seen. */
 const FINDINGS = {
   "stores a copy": async ({ store, find }) => {
     for (const id of ["first", "second"]) await store(id, sentence("quorvex"));
@@ -23,6 +23,18 @@ const FINDINGS = {
     const replies = await Promise.all(words.map((word, n) => store(`note${n}`, sentence(word))));
     const kept = await find("quorvex");
     return words.some((word, n) => replies[n].includes(word) && !kept.includes(word));
+  },
+  // A race, which a round loses about one time in five.
+  "finds a deleted note": async ({ storeNow, remove, find }) => {
+    for (let round = 0; round < 40; round++) {
+      const word = `quorvex${round}z`;
+      await storeNow(word, sentence(word));
+      const others = [1, 2, 3, 4].map((n) => `marlin${round}x${n}z`);
+      const [reply] = await Promise.all([remove(word), ...others.map((each) => storeNow(each, sentence(each)))]);
+      const isFound = async () => (await find(word)).includes(word);
+      if (JSON.parse(reply).deleted && (await isFound()) && (await sleep(20_000).then(isFound))) return true;
+    }
+    return false;
   },
   "trims a text": changes(`  ${sentence("quorvex")}  `),
   "changes line breaks": changes(`${sentence("quorvex")}\r\nNext.\n\n\n\nLast.`),
@@ -68,6 +80,8 @@ const SERVERS = {
   "basic-memory": [
     (call) => ({
       store: (title, content) => call("write_note", { title, content, directory: "notes" }).then(() => sleep(3000)),
+      storeNow: (title, content) => call("write_note", { title, content, directory: "notes" }),
+      remove: (identifier) => call("delete_note", { identifier, output_format: "json" }),
       find: async (query) => {
         const reply = await call("search_notes", { query, search_type: "text", output_format: "json" });
         return JSON.parse(reply)
@@ -75,7 +89,7 @@ const SERVERS = {
           .join("\n");
       },
     }),
-    ["stores a copy", "reads NOT as an operator"],
+    ["stores a copy", "reads NOT as an operator", "finds a deleted note"],
   ],
   chroma: [
     (call) => ({
