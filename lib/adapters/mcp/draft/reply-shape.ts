@@ -182,12 +182,11 @@ export function missingPattern(reply: Reply, variable: string[]): string | undef
   const text = variable.reduce((each, value) => each.replaceAll(value, "\0"), textOf(reply));
   if (!text.trim()) return "^$";
   const parts = text.split(/[^\s"'`]*(?:\0|[/\\]\w|\d)[^\s"'`]*/);
-  const literal = (part = ""): string => escapeRegExp(part).replace(/\s+/g, "\\s+");
+  const literal = (part: string): string => escapeRegExp(part).replace(/\s+/g, "\\s+");
   const [first = ""] = parts;
   const said = NOT_THERE.exec(text);
   if (said && said.index + said[0].length <= first.length) return `^${literal(text.slice(0, said.index) + said[0])}`;
-  const head = first.slice(0, 60);
-  if (said) return `^${literal(head)}[^]{0,400}?${literal(said[0])}`;
-  const end = parts.length > 1 ? (parts.at(-1)?.slice(-60) ?? "") : "";
-  return /\p{L}{2}/u.test(head + end) ? `^${literal(head)}${end && `[^]*${literal(end)}`}` : undefined;
+  if (said) return `^${literal(first.slice(0, 60))}[^]{0,400}?${literal(said[0])}`;
+  // With no such words, its beginning may be that of every error, so only the whole reply tells it from the others.
+  return /\p{L}{2}/u.test(parts.join("")) ? `^${parts.map(literal).join("\\S+")}$` : undefined;
 }
