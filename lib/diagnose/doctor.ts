@@ -88,10 +88,11 @@ async function trySample(adapter: Adapter, target: Target): Promise<Diagnosis[]>
     const nothing = await session.ask(operation, { domain, ...(searches ? { query: absent } : { source_id: absent }) });
     if (refusalOf(nothing))
       throw symptom(key, "asking for something that is not there gives an error; describe that reply in when.missing");
-    if (nothing.result.items.length && !(searches && capabilities.semantic))
+    const findsNearest = capabilities.semantic || target.capabilities.keywords === false;
+    if (nothing.result.items.length && !(searches && findsNearest))
       throw symptom(
         key,
-        "something that is not there was found; add when.missing, or set capabilities.semantic for a search by meaning",
+        "something that is not there was found; add when.missing, or set capabilities.semantic for a search by meaning, or capabilities.keywords to false for another inexact search",
       );
     return `${nothing.tool} found it${lagMs ? ` after ${lagMs} ms` : ""}`;
   }

@@ -125,7 +125,7 @@ export const QUIRKS = {
         },
       ],
     }),
-    /semantic: true[\s\S]*missing: \^No\\s\+memories/,
+    /semantic: false[\s\S]*keywords: false[\s\S]*missing: \^No\\s\+memories/,
   ],
   "a fetch in pages": [
     ({ held }) => ({

@@ -29,7 +29,7 @@ test.concurrent.for(Object.entries(QUIRKS))(
     expect(draft).not.toContain("CHECK");
     expect(await brainproof(["doctor", "STO-001"], { cwd })).toMatchObject({ exitCode: 0 });
     const { reps } = await runOnce({
-      cases: ["STO-*", "DEL-001", "LNG-*", "RAW-*", "MIS-003", "NIH-002"],
+      cases: ["STO-*", "DEL-001", "LNG-*", "RAW-*", "MIS-001", "MIS-003", "NIH-002", "SEM-001"],
       target,
       store: join(cwd, "store"),
     });

@@ -146,8 +146,10 @@ async function learnReads(
     const meant = await callWith(server, mapping, { query: PARAPHRASE });
     if (!textOf(meant).includes(sample.canary) && !read(target, operation, mapping, nothing).result.items.length)
       continue;
-    settings.capabilities.semantic = true;
-    reasons["capabilities.semantic"] = "A search found a text that has none of the query's words.";
+    // A search by similar spelling does this too, so only the server's author can promise `semantic`.
+    settings.capabilities.keywords = false;
+    reasons["capabilities.keywords"] =
+      "A search found a text with none of the query's words. If it matches by meaning, set semantic to true.";
   }
   return [sample, id];
 }
