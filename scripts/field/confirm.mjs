@@ -24,7 +24,7 @@ const FINDINGS = {
     const kept = await find("quorvex");
     return words.some((word, n) => replies[n].includes(word) && !kept.includes(word));
   },
-  // A race, which a round loses about one time in five.
+  // A race, which shows in only some rounds.
   "finds a deleted note": async ({ storeNow, remove, find }) => {
     for (let round = 0; round < 40; round++) {
       const word = `quorvex${round}z`;
