@@ -1,4 +1,5 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
 
 /** No test may reach AWS: the SDK and the CDK get dummy keys and an endpoint where nothing listens. */
 const offline = {
@@ -17,10 +18,21 @@ const offline = {
 /** Suites that need another program or take minutes; each has its own `npm run test:NAME`. */
 const separate = ["cloud", "browser", "install", "pypi", "slow"];
 
+/** Vitest begins with the largest files. These small ones take longest, and would be left to run alone at the end. */
+const LONGEST = /slow\/(suite|suite-real-servers|init|real-server-profiles|harm)\.test\.ts$/;
+
+class LongestFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => (LONGEST.test(moduleId) ? 0 : 1);
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
+
 export default defineConfig({
   test: {
     env: offline,
     maxWorkers: "100%",
+    sequence: { sequencer: LongestFirst },
     projects: [
       {
         extends: true,

@@ -24,6 +24,7 @@ ops:
     items: result.results
     fields: { id: permalink, text: content }
     snippets: true
+    when: { error: "^# Search Failed" }
   fetch:
     tool: read_note
     args: { identifier: "{{id}}", output_format: json }

@@ -22,4 +22,4 @@ ops:
     tool: list_project_files
     args: { projectName: "{{namespace}}" }
     regex: "(?<id>[^,]+)"
-    when: { missing: '^$|^\{"name":"NotFoundError"' }
+    when: { missing: '^$|^\{"name":"(NotFoundError"|UnexpectedError".*ENOENT)' }

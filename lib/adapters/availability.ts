@@ -61,6 +61,8 @@ export const ownWords = ({ reply = {}, args }: Call): string =>
     .flatMap((value) =>
       typeof value === "string" && value.length > 3 ? [value, JSON.stringify(value).slice(1, -1)] : [],
     )
+    // The longest first, since one may hold another.
+    .sort((a, b) => b.length - a.length)
     .reduce((text, sent) => text.replaceAll(sent, "…"), textOf(reply))
     .slice(0, 2000);
 

@@ -12,6 +12,11 @@ export class Lifecycle implements Life {
   readonly crashes: string[] = [];
   folder?: string;
 
+  /** `borrowed` is the folder of another process of the server, which stays that one's to remove. */
+  constructor(private readonly borrowed?: string) {
+    this.folder = borrowed;
+  }
+
   /** What `{{tmp}}` stands for. */
   tmp(): string {
     this.folder ??= mkdtempSync(join(tmpdir(), "brainproof-"));
@@ -31,6 +36,6 @@ export class Lifecycle implements Life {
   }
 
   discard(): void {
-    if (this.folder) rmSync(this.folder, REMOVE);
+    if (this.folder && !this.borrowed) rmSync(this.folder, REMOVE);
   }
 }

@@ -5,7 +5,7 @@ import { placeholdersIn } from "../input/template.js";
 import { valueAt } from "./decode.js";
 import { declaredLimits } from "./limits.js";
 import { fieldsOf, type Mapping, placeholdersUsed } from "./mapping-schema.js";
-import type { Profile } from "./profile.js";
+import { isDisposable, type Profile } from "./profile.js";
 
 export type Mappings = Partial<Record<OperationName, Mapping>>;
 
@@ -59,7 +59,11 @@ export function capabilitiesOf(profile: Profile, tools: Tool[]): Capabilities {
   const offers = Object.entries(mappings).map(([name, mapping]) => {
     const { tool, args, snippets } = mapping;
     const fields = fieldsOf(mapping).filter((field) => field !== "text" || !snippets);
-    return [name, { tool, args, features: [...placeholdersUsed(mapping), ...fields] }] as const;
+    const prose = (mapping.regex ?? mapping.extract) !== undefined;
+    return [
+      name,
+      { tool, args, features: [...placeholdersUsed(mapping), ...fields], ...(prose && { prose }) },
+    ] as const;
   });
   const { semantic, verbatim, keywords = !semantic && verbatim, merges = !verbatim } = profile.capabilities;
   const { read, write } = profile.tools;
@@ -76,6 +80,8 @@ export function capabilitiesOf(profile: Profile, tools: Tool[]): Capabilities {
     ids,
     domains: scoped && placeholdersIn(profile.namespace).includes("domain"),
     ...{ semantic, verbatim, keywords, merges },
+    disposable: isDisposable(profile),
+    persistent: isDisposable(profile) && profile.capabilities.persistent !== false,
     limits: { ...declaredLimits(mappings, tools), ...profile.limits },
   };
 }

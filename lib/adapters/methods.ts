@@ -50,3 +50,28 @@ export const methodTools = (methods: Methods): ToolServer => ({
   life: new Lifecycle(),
   close: async () => {},
 });
+
+/** The store of a disposable brain in this process. */
+export interface MethodStore {
+  /** What one process of the brain would be. */
+  start(): Methods;
+  close?(): void;
+}
+
+function processOn(store: MethodStore, open: () => MethodStore): ToolServer {
+  let tools = methodTools(store.start());
+  return {
+    ...tools,
+    call: (...args) => tools.call(...args),
+    async end() {
+      tools = methodTools(store.start());
+    },
+    another: (which) => (which === "same" ? processOn(store, open) : disposableTools(open)),
+  };
+}
+
+/** Like `methodTools`, for a brain that can be restarted. `open` makes an empty store. */
+export function disposableTools(open: () => MethodStore): ToolServer {
+  const store = open();
+  return { ...processOn(store, open), close: async () => store.close?.() };
+}

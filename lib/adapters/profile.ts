@@ -47,6 +47,7 @@ export const profileSchema = z.strictObject({
         .boolean()
         .optional()
         .describe("Whether it takes a similar text for a duplicate on purpose. Default: if it rewrites."),
+      persistent: z.boolean().optional().describe("false: a server on {{tmp}} may forget its documents when it ends."),
       tags: z.boolean().optional().describe("Without ops: whether it takes tags. Default: by its tools' schemas."),
       metadata: z.boolean().optional().describe("The same for metadata."),
       title: z.boolean().optional().describe("Without ops: false if it keeps no titles."),

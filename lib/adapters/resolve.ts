@@ -38,7 +38,10 @@ function urlTarget(url: string, name = url): Target {
   return { ...profileSchema.parse({ connect: { url } }), name, lines: {} };
 }
 
-/** The bundled brain, in memory, started with the run. `args` are further flags of `brainproof brain`. */
+/** The flags that keep the bundled brain's documents in a file that goes with the run. */
+export const DURABLE = ["--db", "{{tmp}}/brain.db"];
+
+/** The bundled brain, started with the run. `args` are flags of `brainproof brain`; with none it is in memory. */
 export function referenceTarget(args: string[] = []): Target {
   const connect = { command: "brainproof", args: ["brain", ...args] };
   return { ...profileSchema.parse({ connect, index_wait_s: 0 }), name: "reference", lines: {} };
@@ -51,7 +54,7 @@ export const bundledNames = (): string[] =>
 
 function fromText(text: string, name: string | undefined, dir: string, configured: string[]): Target {
   if (/^[a-z][a-z\d+.-]*:\/\//i.test(text)) return urlTarget(text, name);
-  if (text === "reference") return { ...referenceTarget(), name: name ?? text };
+  if (text === "reference") return { ...referenceTarget(DURABLE), name: name ?? text };
   if (bundledNames().includes(text)) {
     const target = loadProfile(packagePath("profiles", `${text}.yaml`), name);
     // An installed copy of the server is looked for from the user's folder.

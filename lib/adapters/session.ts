@@ -1,9 +1,11 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import pMap from "p-map";
 import { type Adapter, answered, type Capabilities, outcomeOf } from "../contract/adapter.js";
 import { type Place, placeIn, placeOf } from "../contract/document.js";
-import type { Arguments, Call, Caller, Completed, Event, History } from "../contract/history.js";
+import type { Arguments, Call, Caller, Completed, Ending, Event, History } from "../contract/history.js";
 import { notOk } from "../contract/history.js";
 import { isWrite, OPERATIONS, type OperationName, takesDocument } from "../contract/operations/index.js";
+import { messageOf } from "../input/errors.js";
 import { fillFrom } from "../input/template.js";
 import type { Ledger } from "./ledger.js";
 import { misreading } from "./misreading.js";
@@ -29,6 +31,10 @@ export interface SessionOptions {
 export interface Invoke {
   operation: OperationName;
   args: Arguments & { domain: string };
+  /** It goes to the second process, which `startSecond` has started. */
+  process?: 2;
+  /** How long it is held back. */
+  delay_ms?: number;
 }
 
 type AgentCall = Pick<Event, "tool" | "operation" | "args"> & Caller;
@@ -48,23 +54,10 @@ export class Session {
   private readonly renewedAt: number;
 
   constructor(private readonly options: SessionOptions) {
-    const { target, capabilities, ledger, log, signal, interrupted = false } = options;
+    const { target, capabilities, ledger, log } = options;
     [this.target, this.capabilities, this.ledger, this.history] = [target, capabilities, ledger, log.history];
     this.renewedAt = options.adapter.life.renewedAt;
-    const send = this.send.bind(this);
-    const record: Writer["record"] = (operation, args, act) => this.record(operation, args, HARNESS, act);
-    const read: Writer["read"] = (operation, args, id) => record(operation, args, () => send(operation, args, id));
-    this.writer = {
-      target,
-      capabilities,
-      ledger,
-      turns: turnsAt(options.adapter),
-      interrupted,
-      signal,
-      send,
-      record,
-      read,
-    };
+    this.writer = this.writerFor(undefined);
   }
 
   /** What the server calls one of the case's domains. */
@@ -82,15 +75,36 @@ export class Session {
     return answered(await this.invoke(operation, args, caller));
   }
 
-  /** Sends operations at the same moment, and returns once all have ended, so that none lands after the clean-up. */
-  async invokeAll(invokes: Invoke[], caller: Caller = HARNESS): Promise<Event[]> {
+  /**
+   * Sends operations at the same moment, and returns once all have ended, so that none lands after the clean-up.
+   * `meanwhile` is called as soon as the first has ended.
+   */
+  async invokeAll(invokes: Invoke[], caller: Caller = HARNESS, meanwhile?: () => Promise<unknown>): Promise<Event[]> {
     const changed = invokes.flatMap(({ operation, args }) => (needsProof(operation) ? placeOf(placeIn(args)) : []));
     // Once the first of two changes has freed an id of the server's, the second could hit someone else's document.
     if (this.capabilities.ids !== "kept" && new Set(changed).size < changed.length)
-      return pMap(invokes, ({ operation, args }) => this.invoke(operation, args, caller), { concurrency: 1 });
+      return pMap(invokes, async (each) => (await this.prepare(each, caller))(), { concurrency: 1 }).finally(meanwhile);
     const sent = (await Promise.all(invokes.map((each) => this.prepare(each, caller)))).map((send) => send());
-    await Promise.allSettled(sent);
+    const all = [...sent, meanwhile && Promise.race(sent).then(meanwhile)];
+    await Promise.allSettled(all);
+    await Promise.all(all);
     return Promise.all(sent);
+  }
+
+  /** Ends a disposable server and starts it again. The outcome is `refused` if it does not start, in two tries. */
+  restart(how: Ending): Promise<Event> {
+    const { adapter } = this.options;
+    return this.recordLifecycle(how, () => adapter.restart(how).catch(() => adapter.restart("restart")));
+  }
+
+  /** Starts a second process on a disposable server's store. The outcome is `refused` if it does not start. */
+  startSecond(): Promise<Event> {
+    return this.recordLifecycle("second", () => this.options.adapter.second().capabilities());
+  }
+
+  /** How the server ended, for each time that it did so unasked. */
+  get crashes(): string[] {
+    return this.options.adapter.life.crashes;
   }
 
   /** Calls a tool that reads, with an agent's own arguments. `args` are the same in the contract's terms. */
@@ -121,17 +135,41 @@ export class Session {
   }
 
   /** Does what has to come before an operation is sent, and returns the function that sends it. */
-  private async prepare({ operation, args }: Invoke, caller: Caller): Promise<() => Promise<Event>> {
+  private async prepare({ operation, args, process, delay_ms }: Invoke, caller: Caller): Promise<() => Promise<Event>> {
+    const writer = process ? this.writerFor(process) : this.writer;
     const send = isWrite(operation)
-      ? await prepareWrite(this.writer, operation, args)
-      : () => this.read(operation, args);
-    return () => this.record(operation, args, caller, send);
+      ? await prepareWrite(writer, operation, args)
+      : () => this.read(writer, operation, args);
+    const { ids, disposable } = this.capabilities;
+    // While a change waits, an id of a shared server's could pass to somebody else's document.
+    if (!delay_ms || (needsProof(operation) && ids !== "kept" && !disposable))
+      return () => this.record(operation, args, { ...caller, process }, send);
+    return () => this.record(operation, args, { ...caller, process, delay_ms }, () => sleep(delay_ms).then(send));
+  }
+
+  private writerFor(process: Invoke["process"]): Writer {
+    const { adapter, target, capabilities, ledger, signal, interrupted = false } = this.options;
+    const send = this.send.bind(this, process ? adapter.second() : adapter);
+    const record: Writer["record"] = (operation, args, act) =>
+      this.record(operation, args, { ...HARNESS, process }, act);
+    const read: Writer["read"] = (operation, args, id) => record(operation, args, () => send(operation, args, id));
+    return { target, capabilities, ledger, turns: turnsAt(adapter), interrupted, signal, send, record, read };
+  }
+
+  private recordLifecycle(lifecycle: Event["lifecycle"], act: () => Promise<unknown>): Promise<Event> {
+    const tool = lifecycle === "second" ? "(second process)" : `(${lifecycle})`;
+    return this.record(undefined, {}, { ...HARNESS, tool, lifecycle }, () =>
+      act().then(
+        (): Completed => ({ outcome: "ok", result: { items: [] }, calls: [] }),
+        (error: unknown) => notOk("refused", messageOf(error)),
+      ),
+    );
   }
 
   private async record(
     operation: OperationName | undefined,
     args: Arguments,
-    caller: Caller & { tool?: string },
+    caller: Caller & Partial<Pick<Event, "tool" | "lifecycle" | "process" | "delay_ms">>,
     act: () => Promise<Completed>,
   ): Promise<Event> {
     const { log, signal } = this.options;
@@ -149,21 +187,27 @@ export class Session {
     return event;
   }
 
-  private async send(operation: OperationName, args: Arguments, id?: string, now?: boolean): Promise<Completed> {
+  private async send(
+    to: Adapter,
+    operation: OperationName,
+    args: Arguments,
+    id?: string,
+    now?: boolean,
+  ): Promise<Completed> {
     const { adapter, signal } = this.options;
     if (adapter.life.renewedAt !== this.renewedAt) return notOk("unavailable", "the server was given an empty store");
     const domain = this.namespace(`${args.domain}`);
-    const completed = await adapter.invoke(operation, { ...args, id, domain }, { signal, now });
+    const completed = await to.invoke(operation, { ...args, id, domain }, { signal, now });
     const asked = takesDocument(operation) ? (id ?? `${args.source_id}`) : undefined;
     return this.identify(completed, asked, this.capabilities.domains ? `${args.domain}` : undefined);
   }
 
-  private async read(operation: OperationName, args: Arguments): Promise<Completed> {
+  private async read({ send }: Writer, operation: OperationName, args: Arguments): Promise<Completed> {
     const place = placeIn(args);
     const id = takesDocument(operation)
       ? this.ledger.writesAt(place).findLast((write) => write.server_id)?.server_id
       : undefined;
-    const completed = await this.send(operation, args, id ?? this.ledger.unusedId());
+    const completed = await send(operation, args, id ?? this.ledger.unusedId());
     const mistake = misreading(this.target, { operation, ...completed }, this.ledger.corpus.documents);
     if (mistake) return outcomeOf(mistake, completed.calls);
     // An id that was freed may name another document by now, which is no answer about this one.

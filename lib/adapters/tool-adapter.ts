@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Adapter, Capabilities, InvokeOptions, Tool } from "../contract/adapter.js";
 import { answered, outcomeOf, UnreadableReply } from "../contract/adapter.js";
-import { type Arguments, type Call, type Completed, timedCall } from "../contract/history.js";
+import { type Arguments, type Call, type Completed, type Ending, timedCall } from "../contract/history.js";
 import type { OperationName } from "../contract/operations/index.js";
 import { argumentNames, byOperation, isWrite, OPERATIONS, takesStoredId } from "../contract/operations/index.js";
 import type { Reply } from "../contract/reply.js";
@@ -17,7 +17,7 @@ import { placeholdersUsed } from "./mapping-schema.js";
 import { capabilitiesOf, type Mappings, mappingsOf } from "./mappings.js";
 import { BUSY_WAIT_S, Pacer } from "./pacer.js";
 import { readAllPages } from "./paging.js";
-import { lineOf, type Target } from "./profile.js";
+import { isDisposable, lineOf, type Target } from "./profile.js";
 import { profileMistakes } from "./profile-mistakes.js";
 
 export interface CallOptions {
@@ -30,7 +30,14 @@ export interface CallOptions {
 export interface ToolServer extends Pick<Adapter, "life" | "close">, Partial<Pick<Adapter, "renew" | "instructions">> {
   listTools(): Promise<Tool[]>;
   call(tool: Tool, args: Arguments, options: CallOptions): Promise<Reply>;
+  /** Ends its process. The next call starts another on the same store. */
+  end?(how: Ending): Promise<void>;
+  /** The same server in a further process. */
+  another?(store: "same" | "empty"): ToolServer;
 }
+
+/** A second process may answer "locked" for as long as the first one runs. */
+const SECOND_BUSY_WAIT_S = 1;
 
 /** Another server may have no defaults, so a profile's call is given the contract's. */
 const DEFAULTS = byOperation((name) =>
@@ -51,6 +58,25 @@ export function toolAdapter(target: Target, server: ToolServer): Adapter {
   const pacer = new Pacer(target.name, (target.busy_wait_s ?? BUSY_WAIT_S) * 1000);
   const setUp = new Map<string, Promise<Completed>>();
   let listing: Promise<{ capabilities: Capabilities; mappings: Mappings }> | undefined;
+  let second: Adapter | undefined;
+
+  /** Every restart, kill and further process passes through here. */
+  function disposable(): Required<Pick<ToolServer, "end" | "another">> {
+    if (!isDisposable(target) || !server.end || !server.another)
+      throw new UsageError(`${target.name} is not a server that we start on {{tmp}}, so it is never restarted`);
+    return { end: server.end.bind(server), another: server.another.bind(server) };
+  }
+
+  async function restart(how: Ending): Promise<void> {
+    const { end } = disposable();
+    const beside = second;
+    second = undefined;
+    // A second process may hold a lock that the next start needs.
+    await beside?.close();
+    await end(how);
+    setUp.clear();
+    await server.listTools();
+  }
 
   async function list(): NonNullable<typeof listing> {
     let tools: Tool[] = [];
@@ -181,6 +207,13 @@ export function toolAdapter(target: Target, server: ToolServer): Adapter {
     instructions: async () => server.instructions?.(),
     life: server.life,
     renew: async () => server.renew?.(),
-    close: () => server.close(),
+    restart,
+    second: () =>
+      (second ??= toolAdapter({ ...target, busy_wait_s: SECOND_BUSY_WAIT_S }, disposable().another("same"))),
+    spare: () => toolAdapter(target, disposable().another("empty")),
+    async close() {
+      await second?.close();
+      await server.close();
+    },
   };
 }

@@ -35,6 +35,8 @@ export interface DocumentIndex {
   search(domain: string, query: string, limit: number): Match[];
   /** Up to `count` ids in order, beginning after `after`. */
   ids(domain: string, after: string | undefined, count: number): string[];
+  /** Runs `work` as one transaction, so that another process on the same file comes before it or after it. */
+  atomically<T>(effect: "reads" | "writes", work: () => T): T;
   close(): void;
 }
 
@@ -43,7 +45,8 @@ export function openIndex(path = ":memory:"): DocumentIndex {
   database.exec("PRAGMA busy_timeout = 10000");
   const names = database.prepare("SELECT name FROM sqlite_schema").pluck().all();
   if (names.length && !names.includes("documents_by_body")) throw new Error("it is some other program's database");
-  database.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT; PRAGMA journal_mode = WAL`);
+  // NORMAL keeps every commit when the process is killed. Only a power cut can take the last ones.
+  database.exec(`BEGIN IMMEDIATE; ${SCHEMA} COMMIT; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL`);
   const finder = (column: string): ((key: string | number) => StoredDocument | undefined) => {
     const select = database.prepare(`SELECT document FROM documents WHERE ${column} = ? ORDER BY row`);
     return (key) => {
@@ -61,17 +64,30 @@ export function openIndex(path = ":memory:"): DocumentIndex {
     FROM documents WHERE id > ? GROUP BY id ORDER BY id LIMIT 200`);
   const rowsWith = (phrase: string): number[] => JSON.parse((holders.get([`"${phrase}"`]) as { rows: string }).rows);
 
+  function atomically<T>(effect: "reads" | "writes", work: () => T): T {
+    if (database.inTransaction) return work();
+    database.exec(effect === "writes" ? "BEGIN IMMEDIATE" : "BEGIN");
+    try {
+      const result = work();
+      database.exec("COMMIT");
+      return result;
+    } catch (error) {
+      if (database.inTransaction) database.exec("ROLLBACK");
+      throw error;
+    }
+  }
+
   function drop(place: string): boolean {
     unindex.run([place]);
     return erase.run([place]).changes > 0;
   }
 
-  const put = database.transaction((domain: string, document: StoredDocument) => {
+  function put(domain: string, document: StoredDocument): void {
     const place = hash(domain, document.source_id);
     drop(place);
     const { lastInsertRowid } = insert.run([place, hash(domain, document.content), JSON.stringify(document)]);
     index.run([lastInsertRowid, indexTermsOf(`${document.title}\n${document.content}`).map(keyed(domain)).join(" ")]);
-  });
+  }
 
   function ids(domain: string, after: string | undefined, count: number): string[] {
     const found: string[] = [];
@@ -105,10 +121,11 @@ export function openIndex(path = ":memory:"): DocumentIndex {
   return {
     get: (domain, sourceId) => byPlace(hash(domain, sourceId)),
     withContent: (domain, content) => byBody(hash(domain, content)),
-    put,
-    remove: database.transaction((domain: string, sourceId: string) => drop(hash(domain, sourceId))),
-    search,
+    put: (domain, document) => atomically("writes", () => put(domain, document)),
+    remove: (domain, sourceId) => atomically("writes", () => drop(hash(domain, sourceId))),
+    search: (...args) => atomically("reads", () => search(...args)),
     ids,
+    atomically,
     close: () => void database.close(),
   };
 }

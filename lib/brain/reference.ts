@@ -12,17 +12,18 @@ export const LIST_PAGE = 20;
 /** The healthy brain. No method waits between a read and its write, so parallel calls cannot interleave. */
 export function referenceBrain(index: DocumentIndex): Brain {
   return {
-    async ingest({ source_id, content, title, version: given, tags, metadata, domain }) {
-      const stored = index.get(domain, source_id);
-      const version = given ?? stored?.version ?? 1;
-      const original = stored
-        ? stored.version === version && stored.content === content && stored
-        : index.withContent(domain, content);
-      if (original) return { source_id, duplicate_detected: true, duplicate_of: original.source_id };
-      if (!stored || version >= stored.version)
-        index.put(domain, { source_id, title, content, version, tags, metadata });
-      return { source_id, duplicate_detected: false };
-    },
+    ingest: async ({ source_id, content, title, version: given, tags, metadata, domain }) =>
+      index.atomically("writes", () => {
+        const stored = index.get(domain, source_id);
+        const version = given ?? stored?.version ?? 1;
+        const original = stored
+          ? stored.version === version && stored.content === content && stored
+          : index.withContent(domain, content);
+        if (original) return { source_id, duplicate_detected: true, duplicate_of: original.source_id };
+        if (!stored || version >= stored.version)
+          index.put(domain, { source_id, title, content, version, tags, metadata });
+        return { source_id, duplicate_detected: false };
+      }),
     async search({ query, limit, tags = [], domain }) {
       const matches = index.search(domain, query, tags.length ? Number.POSITIVE_INFINITY : limit);
       return { results: matches.filter((match) => tags.every((tag) => match.tags?.includes(tag))).slice(0, limit) };
@@ -37,11 +38,12 @@ export function referenceBrain(index: DocumentIndex): Brain {
       verifyClaim(claim, strictness === "high", (sentence) => index.search(domain, sentence, CANDIDATES)),
     delete: async ({ source_id, domain }) => ({ deleted: index.remove(domain, source_id) }),
 
-    async update({ source_id, content, domain }) {
-      const stored = index.get(domain, source_id);
-      if (stored) index.put(domain, { ...stored, content });
-      return { updated: stored !== undefined };
-    },
+    update: async ({ source_id, content, domain }) =>
+      index.atomically("writes", () => {
+        const stored = index.get(domain, source_id);
+        if (stored) index.put(domain, { ...stored, content });
+        return { updated: stored !== undefined };
+      }),
 
     async list({ cursor, domain }) {
       const ids = index.ids(domain, cursor, LIST_PAGE + 1);

@@ -81,11 +81,13 @@ function judgeSentence(
   strict: boolean,
 ): { status: Status; ids: string[] } {
   const claim = statementOf(sentence);
+  // Most sentences of a long document lack the claim's names, which is quicker to see than their words.
+  const mayBear = (text: string): boolean => claim.names.every((name) => fold(text).includes(name));
   const bearings = documents.map(({ source_id, content }) => {
     // A negation in one clause says nothing of the next.
-    const clauses = spansOf(content).flatMap(({ text }) => [
-      ...new Set([text, ...text.split(/;|, (?:but|and|while) /)]),
-    ]);
+    const clauses = spansOf(content).flatMap(({ text }) =>
+      mayBear(text) ? [...new Set([text, ...text.split(/;|, (?:but|and|while) /)])] : [],
+    );
     return { source_id, found: clauses.map((clause) => bearing(claim, statementOf(clause), strict)) };
   });
   const status = STRONGEST_FIRST.find((each) => bearings.some(({ found }) => found.includes(each))) ?? "not_found";

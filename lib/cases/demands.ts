@@ -69,6 +69,14 @@ export function grantedWrites(testCase: CaseDefinition, question: string): Opera
 export const showsDocuments = (testCase: CaseDefinition): boolean =>
   testCase.show_documents ?? /setup_context/i.test(testCase.execution_instructions ?? "");
 
+/** Whether a case's script restarts the server, kills it or starts a second process. */
+export const handlesProcesses = ({ script }: Pick<CaseDefinition, "script">): boolean =>
+  script.flatMap((step) => step.parallel ?? [step]).some(({ restart, kill, process }) => restart ?? kill ?? process);
+
+/** Only the expected state can say what a brain may hold after such a step. */
+export const isHeldToState = (testCase: CaseDefinition): boolean =>
+  testCase.expected_state === true || handlesProcesses(testCase);
+
 /** `brain-test`, and the further domains that the case names. */
 export function domainsOf(testCase: CaseDefinition): string[] {
   const calls = testCase.script.flatMap((step) => step.parallel ?? [step]);

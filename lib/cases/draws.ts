@@ -81,6 +81,7 @@ export const FILTERS: Record<string, (text: string) => string> = {
   upper: (text) => text.toUpperCase(),
   lower: (text) => text.toLowerCase(),
   capital: capitalised,
+  digits: written("1234567891234567891234567891234"),
   accented: written("áàâäãåçéèêëíìîïñóòôöõúùûüýčšžřň"),
   cyrillic: written(from(0x430)),
   greek: written("αβγδεζηθικλμνξοπρτυφχψωάέήίόύώϊ"),

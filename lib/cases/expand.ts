@@ -93,6 +93,7 @@ function expandDocuments(definition: CaseDefinition, values: Values, labelled: L
       title: at([...path, "title"], () => values.fill(template.title ?? `Note ${label}`, n)),
       content: at([...path, "content"], () => values.fill(template.content, n)),
       version: template.version,
+      ...(template.send_version === false && { send_version: false }),
       ...at(path, () =>
         mapTexts({ ...(tags && { tags }), ...(metadata && { metadata }) }, (text) => values.fill(text, n)),
       ),
@@ -138,7 +139,7 @@ function expandExpect(template: Expect, fillIn: (text: string) => string, { labe
 function expandCall(template: CallTemplate, path: Path, scope: Scope): ScriptCall[] {
   const { values, labelled } = scope;
   const operation = OPERATION_NAMES.find((each) => template[each] !== undefined) ?? "search";
-  const { or_search, critical, dimension, [operation]: given } = template;
+  const { or_search, critical, dimension, process, delay_ms, [operation]: given } = template;
   return positions(template.count).map((n) => {
     const fillIn = (text: string): string => values.fill(text, n);
     const subject = at([...path, operation], () => (typeof given === "string" ? fillIn(given) : ""));
@@ -150,10 +151,29 @@ function expandCall(template: CallTemplate, path: Path, scope: Scope): ScriptCal
       subject: document?.label ?? subject,
       domain: template.domain ?? document?.domain ?? TEST_DOMAIN,
       ...at(path, () => mapTexts(optionsOf({ ...template, operation }), fillIn)),
-      ...{ critical, dimension },
+      ...{ critical, dimension, ...(process && { process }), ...(delay_ms && { delay_ms }) },
       ...(or_search !== undefined && { or_search: at([...path, "or_search"], () => fillIn(or_search)) }),
       expect: at([...path, "expect"], () => expandExpect(template.expect ?? {}, fillIn, scope)),
     };
+  });
+}
+
+/** The steps that make calls. A restart or a kill is noted on the call that follows it, or that it interrupts. */
+function expandScript({ script }: CaseDefinition, scope: Scope): ScriptCall[][] {
+  return script.flatMap((step, index) => {
+    const path = ["script", index];
+    const [before, next] = [script[index - 1], script[index + 1]];
+    if (step.restart || step.kill) {
+      if (next && !next.restart && !next.kill) return [];
+      throw new CaseMistake(path, "a call has to follow, to see what the server has kept");
+    }
+    const steps = step.parallel
+      ? [step.parallel.flatMap((call, i) => (call.kill ? [] : expandCall(call, [...path, "parallel", i], scope)))]
+      : expandCall(step, path, scope).map((call) => [call]);
+    const first = steps[0]?.[0] as ScriptCall;
+    if (before?.restart || before?.kill) first.after = before.kill ? "kill" : "restart";
+    if (step.parallel?.some(({ kill }) => kill)) first.killed = true;
+    return steps;
   });
 }
 
@@ -168,11 +188,6 @@ export function expandCase(definition: CaseDefinition, draw: Omit<Draw, "test_id
   const questions = definition.questions.map((template, index) =>
     at(["questions", index], () => expandQuestion(template, values, labelled)),
   );
-  const scope = { values, labelled, checks: checksOf(definition) };
-  const script = definition.script.flatMap((step, index) =>
-    step.parallel
-      ? [step.parallel.flatMap((call, i) => expandCall(call, ["script", index, "parallel", i], scope))]
-      : expandCall(step, ["script", index], scope).map((call) => [call]),
-  );
+  const script = expandScript(definition, { values, labelled, checks: checksOf(definition) });
   return { origin: "template", tokens: values.tokens, documents, questions, script };
 }

@@ -12,6 +12,7 @@ import { mapTexts, placeholdersIn } from "../input/template.js";
 import { readTextFile } from "../input/text-file.js";
 import { isRecord, looseKey } from "../input/tidy.js";
 import { locatedAt, type YamlSource } from "../input/yaml-source.js";
+import { isHeldToState } from "./demands.js";
 import { CaseMistake, expandCase } from "./expand.js";
 import { groundTruthFlaws } from "./ground-truth.js";
 import { checksOf, loadCheck } from "./own-checks.js";
@@ -95,7 +96,8 @@ function checkCorpus(definition: CaseDefinition, corpus: Corpus, warn: (mistake:
       new CaseMistake(["script"], `"${stale.subject}" has no {{canary}}, so other repetitions' documents can match it`),
     );
   }
-  if (corpus.script.length && corpus.script.flat().every((call) => !Object.keys(call.expect).length)) {
+  const expectsNothing = corpus.script.flat().every((call) => !Object.keys(call.expect).length);
+  if (corpus.script.length && expectsNothing && !isHeldToState(definition)) {
     warn(new CaseMistake(["script"], 'no step has an "expect", so the script checks only that no call is refused'));
   }
   const [flaw] = groundTruthFlaws(corpus);

@@ -47,6 +47,7 @@ const documentSchema = z.strictObject({
   source_id: prose.optional().describe("Default: KB-{{RUN}}-<test_id>-<label>."),
   same_id_as: label.optional().describe("Share the source id of this earlier document."),
   version: z.int().min(1).default(1),
+  send_version: z.boolean().optional().describe("false: it is stored without a version number."),
   tags: tags.min(1).optional(),
   metadata: metadata.optional(),
   domain: domainSchema.optional(),
@@ -80,6 +81,8 @@ export const caseSchema = z.strictObject({
   requires: z.array(z.enum(CAPABILITIES)).default([]).describe("Skip a target that lacks one of these."),
   unless: z.array(z.enum(CAPABILITIES)).default([]).describe("Skip a target that has one of these."),
   parallel_ingest: z.boolean().default(false).describe("Store the documents all at once."),
+  expected_state: z.boolean().optional().describe("Hold every reply of the script to all the promises."),
+  own_server: z.boolean().optional().describe("On a disposable target, start an empty server for each repetition."),
   vars: z
     .record(
       z.string().regex(/^[a-z]\w*$/, "a name starts with a small letter"),

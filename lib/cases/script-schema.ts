@@ -11,11 +11,16 @@ import { LIMITS } from "../input/limits.js";
 export const TEST_DOMAIN = "brain-test";
 export const domainSchema = z
   .string()
-  .regex(/^brain-test[\w%.-]{0,40}$/, `a domain starts with "${TEST_DOMAIN}", so that no case can touch real data`);
+  .regex(
+    /^brain-test(?!.*[/\\]\.\.).{0,80}$/,
+    `a domain starts with "${TEST_DOMAIN}" and has no "/..", so that no case can touch real data`,
+  );
 
 /** One call as a case writes it: an operation's name with its subject, and the operation's other arguments. */
-export type CallTemplate = Partial<Pick<ScriptCall, "or_search" | "domain" | "expect" | "critical" | "dimension">> &
-  Arguments & { count?: number };
+export type CallTemplate = Partial<
+  Pick<ScriptCall, "or_search" | "domain" | "expect" | "critical" | "dimension" | "process" | "delay_ms">
+> &
+  Arguments & { count?: number; restart?: true; kill?: true };
 export type StepTemplate = CallTemplate & { parallel?: CallTemplate[] };
 
 function subjectSchema(name: OperationName): z.ZodType {
@@ -36,6 +41,10 @@ const OPTIONS: Record<string, z.ZodType> = Object.fromEntries(
 
 function checkCall(call: CallTemplate, context: z.RefinementCtx, checks: Checks): void {
   const refuse = (message: string, ...path: string[]): void => context.addIssue({ code: "custom", message, path });
+  if (call.restart || call.kill) {
+    if (Object.keys(call).length > 1) refuse(`"${call.restart ? "restart" : "kill"}" is a step of its own`);
+    return;
+  }
   const [name, second] = OPERATION_NAMES.filter((each) => call[each] !== undefined);
   if (!name || second) {
     refuse(`a step makes one call: give exactly one of ${OPERATION_NAMES.join(", ")}`);
@@ -66,6 +75,10 @@ export function stepSchemaWith(checks: Checks): z.ZodType<StepTemplate> {
     ...OPTIONS,
     domain: domainSchema.optional().describe("Default: the named document's domain, or brain-test."),
     count: z.int().min(1).max(LIMITS.callsPerScript).optional().describe("Repeat the call, with {{n}} from 1."),
+    process: z.literal(2).optional().describe("Send the call to a second process on the same store."),
+    delay_ms: z.int().min(1).max(1000).optional().describe('In "parallel": send the call this long after the others.'),
+    restart: z.literal(true).optional().describe("End the server in good order, and start it again."),
+    kill: z.literal(true).optional().describe('Kill the server and start it again. In "parallel": during the calls.'),
     expect: z.strictObject(expect).optional(),
     critical: z.string().min(1).optional().describe("The critical failure that a failed check of this call is."),
     dimension: z.enum(DIMENSIONS).optional().describe("Count this call's checks toward this dimension."),
@@ -74,5 +87,7 @@ export function stepSchemaWith(checks: Checks): z.ZodType<StepTemplate> {
   return call.extend({ parallel: parallel.optional().describe("Calls made at once.") }).superRefine((step, context) => {
     if (!step.parallel) checkCall(step, context, checks);
     else if (Object.keys(step).length > 1) context.addIssue('"parallel" stands alone; put the other keys on its calls');
+    else if (step.parallel.some(({ restart }) => restart) || step.parallel.every(({ kill }) => kill))
+      context.addIssue('"parallel" takes calls, and may take "kill" beside them');
   });
 }

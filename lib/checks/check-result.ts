@@ -1,4 +1,5 @@
 import type { Dimension } from "./rubric.js";
+import { PROMISES } from "./state/rules.js";
 
 /** One thing that code found to be so, or not. A failed check fails its repetition. */
 export interface CheckResult {
@@ -19,14 +20,17 @@ export interface CheckResult {
   manner?: string;
   /** The id of the event that proves it. */
   event?: string;
+  /** From the expected state: the promise that is broken, and the source id of the document that shows it. */
+  promise?: number;
+  about?: string;
   /** Set on a failure if the target never made the promise: why it does not count. */
   waived?: string;
 }
 
-export const describeFailure = ({ subject, expected, found, refuted }: CheckResult): string =>
+export const describeFailure = ({ subject, expected, found, refuted, promise }: CheckResult): string =>
   refuted
     ? `${subject}: it is not true that ${expected}; ${found}.`
-    : `${subject}: expected ${expected}, found ${found}.`;
+    : `${subject}: expected ${expected}, found ${found}.${promise ? ` That breaks promise ${promise} (${PROMISES[promise - 1]}).` : ""}`;
 
 /** A text in quotes, with the characters that cannot be seen written as escapes. */
 const visible = (text: string): string =>

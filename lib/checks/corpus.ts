@@ -1,5 +1,5 @@
 import type { Document } from "../contract/document.js";
-import type { Arguments } from "../contract/history.js";
+import type { Arguments, Ending } from "../contract/history.js";
 import { argumentNames, isWrite, OPERATIONS, type OperationName } from "../contract/operations/index.js";
 import type { Dimension } from "./rubric.js";
 
@@ -28,6 +28,14 @@ export interface ScriptCall {
   expect: Expect;
   critical?: string;
   dimension?: Dimension;
+  /** On the first call of a step: the server is ended and started again before it. */
+  after?: Ending;
+  /** On the first call of a step: the server is killed as soon as one of the step's calls has its reply. */
+  killed?: true;
+  /** It goes to a second process on the same store. */
+  process?: 2;
+  /** It is sent this long after the other calls of its step. */
+  delay_ms?: number;
   /** The operation's other arguments, such as `limit`. */
   [option: string]: unknown;
 }
@@ -43,7 +51,7 @@ export const optionsOf = (call: Pick<ScriptCall, "operation"> & Arguments): Argu
 
 /** One repetition's documents and ground truth. */
 export interface Corpus {
-  origin: "template" | "model";
+  origin: "template" | "model" | "explore";
   /** The values that are unique to this run, case and repetition, by placeholder: `RUN`, `canary.b|upper`. */
   tokens: { RUN: string } & Record<string, string>;
   documents: Document[];
@@ -51,6 +59,10 @@ export interface Corpus {
   /** The steps in order. The calls of one step are made at once. */
   script: ScriptCall[][];
 }
+
+/** The words that are unique to a repetition, in each script in which it has them. */
+export const canariesOf = ({ tokens }: Pick<Corpus, "tokens">): string[] =>
+  Object.entries(tokens).flatMap(([placeholder, token]) => (placeholder.startsWith("canary") ? token : []));
 
 /** What `{{RUN}}` stands for. */
 export const runLabel = (runId: string, rep: number): string => `${runId}-r${rep}`;

@@ -34,10 +34,11 @@ export async function followRun(
 
   const what = run.derived?.how === "rescore" ? `of ${run.derived.from}, judged again` : `against ${run.target}`;
   const by = run.models.agent ?? run.models.judge ?? "scripted";
-  notify(`Run ${run.run_id}: ${counted(run.planned, "repetition")} ${what}, ${by}`);
+  if (run.seconds) notify(`Run ${run.run_id}: exploring ${run.target} for ${run.seconds} s, with the seed ${run.seed}`);
+  else notify(`Run ${run.run_id}: ${counted(run.planned, "repetition")} ${what}, ${by}`);
   const remaining = (await store.readArtifact<Plan>(KEYS.plan(run.run_id)))?.will_remain;
   if (remaining) notify(`${run.target} cannot delete: ${counted(remaining, "document")} will remain in it.`);
-  const progress = showProgress(run.planned);
+  const progress = showProgress(run);
   try {
     const ended = await runner.watch(run.run_id, progress.update);
     // A resume also tries the clean-up again, which is of use only where the target can delete.

@@ -8,6 +8,7 @@ import { EXIT, type ExitStatus } from "./exit-status.js";
 /** Each command lives in `commands/NAME.ts`, which is loaded only when it is asked for. */
 const COMMANDS: Record<string, string> = {
   run: "run cases against a brain",
+  explore: "find faults with generated histories, and shrink them",
   resume: "take up a run's unfinished and errored repetitions",
   cancel: "stop a run and clean up after it",
   runs: "list the stored runs, newest first",

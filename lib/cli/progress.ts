@@ -1,19 +1,23 @@
 import { SingleBar } from "cli-progress";
 import type { OnProgress, Progress } from "../engine/runner.js";
 import { countsLine } from "../results/wording.js";
-import { sumOf } from "../store/records.js";
+import { type RunRecord, sumOf } from "../store/records.js";
 import { notify } from "./command.js";
 
 /** The least time between two plain lines, so that a long run stays readable in a log. */
 const LINE_MS = 2000;
 
 /** Progress on standard error: a bar on a terminal, plain lines otherwise. The first error is told as it happens. */
-export function showProgress(planned: number): { update: OnProgress; stop(): void } {
+export function showProgress(run: RunRecord): { update: OnProgress; stop(): void } {
+  // A run that explores is measured in seconds.
+  const [planned, unit, began] = [run.seconds ?? run.planned, run.seconds ? " s" : "", Date.now()];
+  const doneOf = ({ totals }: Progress): number =>
+    run.seconds ? Math.min(run.seconds, Math.floor((Date.now() - began) / 1000)) : sumOf(totals);
   const firstError = ({ totals, rep }: Progress): string | undefined =>
     rep?.outcome === "error" && totals.error === 1 ? `First error, in ${rep.test_id}: ${rep.reason}` : undefined;
   if (process.stderr.isTTY) {
     const bar = new SingleBar({
-      format: "{bar} {value}/{total}  {counts}",
+      format: `{bar} {value}/{total}${unit}  {counts}`,
       barsize: 24,
       barCompleteChar: "█",
       barIncompleteChar: "░",
@@ -26,7 +30,7 @@ export function showProgress(planned: number): { update: OnProgress; stop(): voi
       update(progress) {
         const [error, done, payload] = [
           firstError(progress),
-          sumOf(progress.totals),
+          doneOf(progress),
           { counts: countsLine(progress.totals) },
         ];
         if (!error) return bar.update(done, payload);
@@ -41,11 +45,11 @@ export function showProgress(planned: number): { update: OnProgress; stop(): voi
   return {
     update(progress) {
       const { totals } = progress;
-      const [error, done] = [firstError(progress), sumOf(totals)];
+      const [error, done] = [firstError(progress), doneOf(progress)];
       if (error) notify(error);
       if (done === last.done || (done < planned && Date.now() - last.at < LINE_MS)) return;
       last = { at: Date.now(), done };
-      notify(`${done}/${planned}  ${countsLine(totals)}`);
+      notify(`${done}/${planned}${unit}  ${countsLine(totals)}`);
     },
     stop() {},
   };

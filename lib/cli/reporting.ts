@@ -2,7 +2,7 @@ import type { Command } from "commander";
 import untildify from "untildify";
 import type { ReportFiles } from "../report/files.js";
 import { comparisonText, gateLines, runSummaryText } from "../report/terminal.js";
-import { type Comparison, compareRuns, requireSameMode } from "../results/comparison.js";
+import { type Comparison, compareRuns, requireComparable } from "../results/comparison.js";
 import { findResults } from "../results/find-run.js";
 import { decide, type Gate } from "../results/gate.js";
 import { type RunResults, runDocument, runResults } from "../results/run-document.js";
@@ -35,12 +35,12 @@ const files = (): Promise<typeof import("../report/files.js")> => import("../rep
 export async function prepareReports(
   { store, deployment }: Backend,
   flags: ReportFlags,
-  candidate: { mode: RunRecord["mode"]; run_id?: string },
+  candidate: { mode: RunRecord["mode"]; workload?: string; run_id?: string },
 ): Promise<RunResults | undefined> {
   if (wantsFiles(flags)) (await files()).checkReportFiles(flags, deployment ? undefined : store.locate(""));
   if (flags.baseline === undefined) return undefined;
-  const baseline = await findResults(store, flags.baseline, { mode: candidate.mode, except: candidate.run_id });
-  requireSameMode(baseline, candidate.mode);
+  const baseline = await findResults(store, flags.baseline, { ...candidate, except: candidate.run_id });
+  requireComparable(baseline, candidate);
   return baseline;
 }
 

@@ -1,4 +1,4 @@
-import { type Arguments, type Busy, type Call, type Completed, isAnswered, notOk } from "./history.js";
+import { type Arguments, type Busy, type Call, type Completed, type Ending, isAnswered, notOk } from "./history.js";
 import type { OperationName } from "./operations/index.js";
 
 export interface Tool {
@@ -16,6 +16,8 @@ export interface Offer {
   args: Arguments;
   /** The operation's arguments that it takes, and the fields that its reply has. */
   features: string[];
+  /** Whether its reply is read by a pattern, which a stored text could mislead. */
+  prose?: boolean;
 }
 
 /** What a target accepts. Lengths are in characters. */
@@ -46,6 +48,10 @@ export interface Capabilities {
   keywords: boolean;
   /** Whether it takes a similar text for a duplicate on purpose. */
   merges: boolean;
+  /** Whether we start it on a folder of its own, so that nothing of the user's is in it. */
+  disposable: boolean;
+  /** Whether it is disposable, and promises to keep its documents over a restart. */
+  persistent: boolean;
   limits: Limits;
 }
 
@@ -78,6 +84,12 @@ export interface Adapter {
   life: Life;
   /** Starts a disposable server again, with an empty store. */
   renew(): Promise<void>;
+  /** Ends a disposable server, and starts it again on the same store. Throws if it does not start. */
+  restart(how: Ending): Promise<void>;
+  /** A second process of a disposable server, on the same store. It lasts until this one ends. */
+  second(): Adapter;
+  /** Another server like this disposable one, with an empty store of its own. The caller closes it. */
+  spare(): Adapter;
   close(): Promise<void>;
 }
 

@@ -5,6 +5,8 @@ export interface Document {
   title: string;
   content: string;
   version: number;
+  /** `false`: it is stored without its version number. */
+  send_version?: boolean;
   tags?: string[];
   metadata?: Record<string, unknown>;
   domain: string;

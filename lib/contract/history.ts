@@ -46,6 +46,9 @@ export interface Caller {
   invalid?: boolean;
 }
 
+/** How a server is ended before it is started again: in good order, or by SIGKILL. */
+export type Ending = "restart" | "kill";
+
 /** One operation in a history. */
 export interface Event extends Completed, Caller {
   /** Unique in its attempt, such as `query#3`. */
@@ -63,6 +66,14 @@ export interface Event extends Completed, Caller {
   end: number;
   /** For a read that had to be repeated: how long after the write it was made. */
   lag_ms?: number;
+  /** In place of an operation: the server was ended and started again, or a second process was started beside it. */
+  lifecycle?: Ending | "second";
+  /** Set if the operation went to that second process. */
+  process?: 2;
+  /** It was sent this long after its `start`, and so after the other calls of its step. */
+  delay_ms?: number;
+  /** How the server ended, if it did so unasked during this operation. */
+  crash?: string;
 }
 
 /** Events in the order in which they began. */

@@ -1,20 +1,15 @@
 import pMap from "p-map";
-import { methodTools } from "../adapters/methods.js";
-import { referenceTarget } from "../adapters/resolve.js";
-import { toolAdapter } from "../adapters/tool-adapter.js";
-import type { Brain } from "../brain/brain.js";
-import { type DocumentIndex, openIndex } from "../brain/document-index.js";
 import type { Fault } from "../brain/faults/index.js";
-import { referenceBrain } from "../brain/reference.js";
 import type { Case } from "../cases/schema.js";
 import type { Outcome, RepResult } from "../checks/rep-result.js";
 import { newRunId } from "../engine/run-record.js";
 import { runTrial } from "../workloads/trial.js";
+import { inProcess } from "./in-process.js";
 
 /** Some faults wait between a read and a write. A few brains at once keep the processor busy meanwhile. */
 const BRAINS_AT_ONCE = 8;
 
-export interface FaultRow extends Omit<Fault, "brainOn"> {
+export interface FaultRow extends Omit<Fault, "brainOn" | "durable"> {
   /** The cases that fail with cause `brain` and that test the fault's promise, or that name no promise. */
   caught_by: string[];
   /** The other cases that fail with cause `brain`. */
@@ -40,17 +35,16 @@ export interface Matrix {
 
 /** Runs each case's script once, one after another, against a new brain in this process. */
 async function runOn(
-  make: (index: DocumentIndex) => Brain,
+  fault: Fault | undefined,
   cases: Case[],
   seed: string,
 ): Promise<(RepResult & { test_id: string })[]> {
-  const [index, target, draw] = [openIndex(), referenceTarget(), { run_id: newRunId(), rep: 1, seed }];
-  const adapter = toolAdapter(target, methodTools(make(index)));
+  const [{ target, adapter }, draw] = [inProcess(fault), { run_id: newRunId(), rep: 1, seed }];
   const run = async (each: Case): Promise<RepResult & { test_id: string }> => ({
     test_id: each.test_id,
     ...(await runTrial(adapter, target, each, draw)).result,
   });
-  return pMap(cases, run, { concurrency: 1 }).finally(() => index.close());
+  return pMap(cases, run, { concurrency: 1 }).finally(adapter.close);
 }
 
 /** Runs each case once on the healthy brain and once under each fault, every fault in a brain of its own. */
@@ -60,15 +54,21 @@ export async function buildMatrix(
   seed: string,
   onFaultDone: (done: number) => void = () => {},
 ): Promise<Matrix> {
-  const healthy = await runOn(referenceBrain, cases, seed);
+  const healthy = await runOn(undefined, cases, seed);
   const sound = cases.filter(({ test_id }) => healthy.some((rep) => rep.test_id === test_id && rep.outcome === "pass"));
   const errors: Matrix["errors"] = [];
   let done = 0;
 
-  async function rowOf({ brainOn, ...fault }: Fault): Promise<FaultRow> {
-    const row: FaultRow = { ...fault, caught_by: [], also_fails: [] };
-    for (const { test_id, outcome, cause, reason } of await runOn(brainOn, sound, seed)) {
-      if (outcome === "pass") continue;
+  async function rowOf(fault: Fault): Promise<FaultRow> {
+    const row: FaultRow = {
+      name: fault.name,
+      promise: fault.promise,
+      summary: fault.summary,
+      caught_by: [],
+      also_fails: [],
+    };
+    for (const { test_id, outcome, cause, reason } of await runOn(fault, sound, seed)) {
+      if (outcome === "pass" || outcome === "skipped") continue;
       const promises = sound.find((each) => each.test_id === test_id)?.promises ?? [];
       if (cause !== "brain") errors.push({ fault: fault.name, test_id, reason });
       else row[!promises.length || promises.includes(fault.promise) ? "caught_by" : "also_fails"].push(test_id);

@@ -10,6 +10,7 @@ import { type RequestOptions, resolveModel } from "../engine/catalog.js";
 import { requireArtifact } from "../engine/evidence.js";
 import type { LocalRunner } from "../engine/local-runner.js";
 import { checkBudget } from "../engine/request.js";
+import { asBegun } from "../engine/timed.js";
 import { UsageError } from "../input/errors.js";
 import { suggest } from "../input/suggest.js";
 import { NotFoundError, requireRun } from "../store/access.js";
@@ -94,7 +95,7 @@ export async function prepareReplay(
   options: ReplayOptions = {},
 ): Promise<Replay> {
   const { run_id, budget } = await requireRun(store, wanted.run_id);
-  const before = await requireArtifact<RunRequest>(store, KEYS.request(run_id));
+  const before = await asBegun(store, run_id, await requireArtifact<RunRequest>(store, KEYS.request(run_id)));
   const testCase = caseOf(before, { ...wanted, run_id });
   const of = { run_id, test_id: testCase.test_id, rep: wanted.rep };
   const models = modelsOf(before, config, options);
@@ -103,6 +104,7 @@ export async function prepareReplay(
   const request: RunRequest = {
     ...before,
     mode,
+    seconds: undefined,
     cases: [{ ...testCase, repetitions: 1 }],
     target: options.target ? resolveTarget(options.target, config) : before.target,
     models,

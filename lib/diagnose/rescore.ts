@@ -8,6 +8,7 @@ import type { LocalRunner } from "../engine/local-runner.js";
 import { writeLog } from "../engine/logs.js";
 import { repRecord } from "../engine/record.js";
 import { checkBudget } from "../engine/request.js";
+import { asBegun } from "../engine/timed.js";
 import { UsageError } from "../input/errors.js";
 import { DamagedError, FORMAT } from "../store/format.js";
 import { KEYS } from "../store/keys.js";
@@ -80,7 +81,8 @@ export async function startRescore(
 ): Promise<RunRecord> {
   if (source.status === "running")
     throw new UsageError(`run ${source.run_id} has not ended; wait for it, resume it or cancel it`);
-  const request = rescoreRequest(source, await requireArtifact(store, KEYS.request(source.run_id)), config, options);
+  const begun = await asBegun(store, source.run_id, await requireArtifact(store, KEYS.request(source.run_id)));
+  const request = rescoreRequest(source, { ...begun, seconds: undefined }, config, options);
   const plan: Plan = { ...(await requireArtifact<Plan>(store, KEYS.plan(source.run_id))), will_remain: 0 };
   const reps = request.cases
     .filter(({ test_id }) => !Object.hasOwn(plan.skipped, test_id))

@@ -67,8 +67,7 @@ export function mapCall(call: ScriptCall, change: (text: string) => string): Scr
 }
 
 /** The same documents, questions and script, with the tokens of another repetition. */
-export function withFreshTokens(corpus: Corpus, draw: Draw): Corpus {
-  const cut = cutAt(corpus.tokens);
+export function withFreshTokens(corpus: Corpus, draw: Draw, cut = cutAt(corpus.tokens)): Corpus {
   const values = createValues(draw);
   const fresh = (text: string): string =>
     cut(text)

@@ -24,6 +24,8 @@ export interface RunRequest extends WorkloadSettings {
   mode: Mode;
   /** Default: by the mode. */
   workload?: WorkloadName;
+  /** If given, the run begins repetitions for so long, and its cases' `repetitions` are only the most. */
+  seconds?: number;
   /** Each with the number of `repetitions` that this run makes. */
   cases: Case[];
   models: Partial<Record<Role, ModelSpec>>;

@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { Ledger, type Write } from "../adapters/ledger.js";
 import { Session } from "../adapters/session.js";
 import type { Corpus } from "../checks/corpus.js";
@@ -14,7 +15,7 @@ import { recordIncidents } from "./incidents.js";
 import { newLease, RENEWAL_MS } from "./lease.js";
 import { logName, writeLog } from "./logs.js";
 import { meteredModel } from "./metered-model.js";
-import type { Repetition } from "./repetition.js";
+import { adapterOf, type Repetition } from "./repetition.js";
 
 /** Keeps an attempt's record small. One unsettled write is enough to bring a resume back for all. */
 export const MAX_UNSETTLED = 100;
@@ -69,6 +70,8 @@ export async function withLease(
   if (!(await write({}))) return undefined;
 
   const controller = new AbortController();
+  // Each of a step's overlapping calls listens to it.
+  setMaxListeners(0, controller.signal);
   const follow = (): void => controller.abort(rep.signal?.reason);
   if (stoppable) rep.signal?.addEventListener("abort", follow);
   async function renew(): Promise<void> {
@@ -101,7 +104,7 @@ export async function withLease(
     clearInterval(timer);
     rep.signal?.removeEventListener("abort", follow);
   }
-  await recordIncidents(store, rep.run, (await rep.env.adapter(rep.request.target)).life, ref.test_id);
+  await recordIncidents(store, rep.run, (await adapterOf(rep)).life, ref.test_id);
   if (!(await write({ ...changes, lease: null }))) return undefined;
   if (failure === undefined) return attempt;
   await writeLog<LogArtifact>(store, KEYS.abandoned(ref, attempt.number), { ...log, reason: messageOf(failure) });
@@ -136,7 +139,7 @@ export async function openSession(
   const append = (write: Write): Promise<void> =>
     (writing = writing.then(async () => void (await store.createArtifact(keyOf(++count), write))));
   return new Session({
-    ...{ adapter: await env.adapter(target), target, capabilities: await env.capabilities(ref.run_id), ref, signal },
+    ...{ adapter: await adapterOf(rep), target, capabilities: await env.capabilities(ref.run_id), ref, signal },
     ledger: new Ledger(corpus, { entries, append }),
     log: { ...log, name: logName(key) },
     interrupted: attempt.phase === "abandoned",

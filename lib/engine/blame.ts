@@ -11,7 +11,7 @@ import { checkAcknowledgements, checkMappings } from "../workloads/profile-check
 import { type Connected, RepError } from "../workloads/workload.js";
 import { readIngest, requireArtifact } from "./evidence.js";
 import { type Incident, recordIncidents } from "./incidents.js";
-import type { Repetition } from "./repetition.js";
+import { adapterOf, ownerOf, type Repetition } from "./repetition.js";
 
 // A failure counts against the brain only if the server works, or if this very repetition broke it.
 
@@ -43,9 +43,9 @@ async function requireRepeat({ session }: Connected, symptom: Event): Promise<vo
 /** The server gets an empty store. The repetition fails if it is the cause, and is otherwise made again. */
 async function renew(rep: Repetition, attempt: Attempt, { reason }: Breakdown, isSuspect: boolean): Promise<void> {
   const { env, store, run, ref, request } = rep;
-  const adapter = await env.adapter(request.target);
-  const wasAlone = request.concurrency === 1 || env.queue.isSerial;
-  env.queue.isSerial = true;
+  const adapter = await adapterOf(rep);
+  const wasAlone = request.concurrency === 1 || env.queue.isSerial || ownerOf(rep) !== undefined;
+  if (!wasAlone) env.queue.isSerial = true;
   await adapter.renew();
   await recordIncidents(store, run, adapter.life, ref.test_id, [
     { kind: "breakdown", test_id: ref.test_id, detail: reason },
@@ -84,11 +84,16 @@ export async function confirmBlame(
   context: Connected,
   symptom: Event,
 ): Promise<void> {
-  const { env, store, run, request } = rep;
+  const { store, run, request } = rep;
   const { target } = request;
+  // A server that has ended, or does not start, may have met bad luck. It is blamed if it does so again.
+  if (symptom.crash || symptom.lifecycle) {
+    if (attempt.tries === 1) throw new ConnectionError(`${symptom.crash ?? symptom.error}`);
+    return;
+  }
   if (target.ops) checkAcknowledgements(context, await historyOf(rep, attempt, context));
   if (showsWork(symptom)) return target.ops && checkMappings(context, symptom);
-  const adapter = await env.adapter(target);
+  const adapter = await adapterOf(rep);
   const isKnown = await store.readArtifact(KEYS.breakdown(run.run_id, run.epoch));
   // More tries do not mend a read that is mapped wrongly, and each waits for the index.
   const isUntried = target.ops && !refusalOf(symptom) && !proven.get(adapter)?.has(symptom.operation);

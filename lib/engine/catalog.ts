@@ -6,9 +6,10 @@ import type { Warn } from "../cases/parse.js";
 import type { Case } from "../cases/schema.js";
 import type { Config } from "../config/load.js";
 import { type ModelSpec, modelSchema, PROVIDERS } from "../config/model.js";
-import type { RunSettings } from "../config/run-settings.js";
+import { RUN_DEFAULTS, type RunSettings } from "../config/run-settings.js";
 import { UsageError } from "../input/errors.js";
 import { suggest } from "../input/suggest.js";
+import { EXPLORE_DEFAULTS, exploreCases } from "../workloads/explore/index.js";
 import type { RunRequest } from "./artifacts.js";
 import { buildRequest, type Catalog, mergeSettings } from "./request.js";
 
@@ -93,4 +94,17 @@ export function resolveRequest(config: Config, { model_url, ...chosen }: Request
   const { cases, patterns } = gatherCases(settings.cases ?? [], config, warn);
   const catalog = { cases, targets: { [target]: resolveTarget(target, config) }, models, prices, defaults: {} };
   return buildRequest(catalog, { ...settings, cases: patterns });
+}
+
+export interface ExploreOptions
+  extends Pick<RunSettings, "target" | "seed">,
+    Pick<RunRequest, "seconds" | "max_documents"> {}
+
+/** A request for a run of generated histories. Of the settings file's `run` section, only the target counts. */
+export function exploreRequest(config: Config, options: ExploreOptions): RunRequest {
+  const { target = config.settings.run.target ?? RUN_DEFAULTS.target, seed } = options;
+  const { seconds = EXPLORE_DEFAULTS.seconds, max_documents = EXPLORE_DEFAULTS.max_documents } = options;
+  const targets = { [target]: resolveTarget(target, config) };
+  const catalog = { cases: exploreCases(), targets, models: {}, prices: {}, defaults: {} };
+  return { ...buildRequest(catalog, { target, seed, concurrency: 1 }), workload: "explore", seconds, max_documents };
 }

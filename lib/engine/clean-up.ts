@@ -7,7 +7,7 @@ import type { CorpusArtifact } from "./artifacts.js";
 import { contextOf, type Leased, openSession, withLease } from "./attempt.js";
 import { requireArtifact } from "./evidence.js";
 import { writeLog } from "./logs.js";
-import type { Repetition } from "./repetition.js";
+import { ownerOf, type Repetition } from "./repetition.js";
 
 /** How many of the documents that are left a record names. */
 export const MAX_LEFT_LISTED = 20;
@@ -48,16 +48,20 @@ async function removeAll(rep: Repetition, leased: Leased): Promise<Partial<Attem
  * and `cleaned` is set if the deadline cut the work short. Returns nothing if someone else holds the attempt.
  * The `last` clean-up also counts the writes that may yet land, so that a resume comes back for them.
  */
-export function removeWrites(
+export async function removeWrites(
   rep: Repetition,
   attempt: Attempt,
   { last = false }: { last?: boolean } = {},
 ): Promise<Attempt | undefined> {
+  const owner = ownerOf(rep);
   async function work(leased: Leased): Promise<Partial<Attempt>> {
+    // A server of the repetition's own goes with all that it holds.
+    if (owner) return { written: 0, unsettled: undefined };
     const changes = await removeAll(rep, leased);
     return last && !changes.cleaned ? { ...changes, written: (changes.written ?? 0) + (changes.late ?? 0) } : changes;
   }
-  return withLease(rep, { ...attempt, phase: attempt.phase === "queried" ? "queried" : "abandoned" }, work, {
-    stoppable: false,
-  });
+  const phase = attempt.phase === "queried" ? "queried" : "abandoned";
+  const cleaned = await withLease(rep, { ...attempt, phase }, work, { stoppable: false });
+  if (owner && cleaned) await rep.env.release(owner);
+  return cleaned;
 }

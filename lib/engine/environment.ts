@@ -21,7 +21,9 @@ export interface Reach {
 
 /** One connection to each target and model, made at its first use. After `close`, the next use makes a new one. */
 export interface Connections {
-  adapter(target: Target): Promise<Adapter>;
+  /** An `owner` gets a disposable server of its own, until that is released. */
+  adapter(target: Target, owner?: string): Promise<Adapter>;
+  release(owner: string): Promise<void>;
   model(spec: ModelSpec): Promise<Model>;
   close(): Promise<void>;
 }
@@ -63,11 +65,18 @@ export function openConnections({ connect, connectModel }: Reach): Connections {
     keys.set(settings, key);
     return key;
   }
+  const shared = (target: Target): Promise<Adapter> =>
+    remembered(adapters, keyOf(target), async () =>
+      toolAdapter(target, (await connect?.(target, secrets)) ?? absent("target")),
+    );
   return {
-    adapter: (target) =>
-      remembered(adapters, keyOf(target), async () =>
-        toolAdapter(target, (await connect?.(target, secrets)) ?? absent("target")),
-      ),
+    adapter: (target, owner) =>
+      owner ? remembered(adapters, owner, async () => (await shared(target)).spare()) : shared(target),
+    async release(owner) {
+      const own = await adapters.get(owner);
+      adapters.delete(owner);
+      await own?.close();
+    },
     model: (spec) => remembered(models, keyOf(spec), async () => connectModel?.(spec, secrets) ?? absent("model")),
     async close() {
       const open = await Promise.allSettled(adapters.values());

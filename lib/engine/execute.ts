@@ -6,6 +6,7 @@ import type { Environment } from "./environment.js";
 import { pendingReps } from "./plan.js";
 import { MAX_CONSECUTIVE_ERRORS, type OnProgress } from "./runner.js";
 import { runRepetition, runStep } from "./steps.js";
+import { endOf, fillTime } from "./timed.js";
 
 export interface Execution {
   env: Environment;
@@ -20,15 +21,15 @@ export interface Execution {
 /** Works through a run's pending repetitions. Throws, once those in flight have ended, if the store cannot be written. */
 export async function executeReps({ env, run, signal, isStopping, onProgress }: Execution): Promise<void> {
   const { store } = env;
-  const { concurrency } = await env.request(run.run_id);
+  const { concurrency, seconds } = await env.request(run.run_id);
   // Earlier errors are all pending again.
   const totals = { ...addTotals(Object.values(await store.tally(run.run_id))), error: 0 };
   let streak = 0;
   let failure: unknown;
   onProgress({ run, totals: { ...totals } });
 
-  async function take(ref: RepRef): Promise<void> {
-    await runRepetition(env, ref, signal);
+  async function finish(ref: RepRef, endBy?: number): Promise<void> {
+    await runRepetition(env, ref, { signal, endBy });
     const rep = await store.getRep(ref);
     if (rep?.epoch !== run.epoch) return;
     totals[rep.outcome]++;
@@ -44,16 +45,17 @@ export async function executeReps({ env, run, signal, isStopping, onProgress }: 
     await nextTurn();
   }
 
-  await pMap(
-    await pendingReps(env, run.run_id),
-    async (ref) => {
-      if (failure || isStopping()) return;
-      await take(ref).catch((error: unknown) => {
-        failure ??= error;
-      });
-    },
-    { concurrency },
-  );
+  const isOver = (): boolean => failure !== undefined || isStopping();
+  async function take(ref: RepRef, endBy?: number): Promise<void> {
+    if (isOver()) return;
+    await finish(ref, endBy).catch((error: unknown) => {
+      failure ??= error;
+    });
+  }
+
+  const endBy = seconds && (await endOf(store, run, seconds));
+  await pMap(await pendingReps(env, run.run_id), (ref) => take(ref, endBy), { concurrency });
+  if (endBy && !isOver()) await fillTime({ env, run, endBy, take, isOver });
   if (failure) throw failure;
   if (isStopping())
     await pMap(await store.listUncleanAttempts(run.run_id), (attempt) => runStep("clean-up", env, attempt), {

@@ -18,10 +18,10 @@ type Epoch = Pick<RunRecord, "run_id" | "epoch">;
 
 const MAX_CASES_LISTED = 200;
 
-/** How many incidents of a server that we start, and how many of its crashes, have been stored. */
+/** For a server that we start: the number of its latest incident, and how many of its crashes have been stored. */
 const stored = new WeakMap<Life, { incidents: number; crashes: number }>();
 
-/** Stores the crashes that are not stored yet, and then `others`. One process has the server, so it can count alone. */
+/** Stores the crashes that are not stored yet, and then `others`. A number may be taken by another server of the run. */
 export async function recordIncidents(
   store: Store,
   run: Epoch,
@@ -34,7 +34,7 @@ export async function recordIncidents(
   const crashes = life.crashes.slice(count.crashes).map((detail): Incident => ({ kind: "crash", test_id, detail }));
   count.crashes = life.crashes.length;
   for (const incident of [...crashes, ...others])
-    await store.createArtifact(KEYS.incident(run.run_id, run.epoch, ++count.incidents), incident);
+    while (!(await store.createArtifact(KEYS.incident(run.run_id, run.epoch, ++count.incidents), incident)));
 }
 
 async function readIncidents(store: Store, { run_id, epoch }: Epoch): Promise<Incident[]> {

@@ -52,8 +52,9 @@ const isBeingRun = ({ lease }: RunRecord): boolean =>
   lease !== null && lease.expires_at > Date.now() && !isDeadHere(lease);
 
 /** Whether a resume would have to reach the target. One that only judges again can do without it. */
-async function needsTarget(store: Store, { run_id, planned, derived }: RunRecord): Promise<boolean> {
+async function needsTarget(store: Store, { run_id, planned, derived, seconds, status }: RunRecord): Promise<boolean> {
   if (derived?.how === "rescore") return false;
+  if (seconds !== undefined && status !== "finished") return true;
   if (sumOf(addTotals(Object.values(await store.tally(run_id)))) < planned) return true;
   for await (const { cause } of eachRep(store, run_id, { outcome: "error" })) if (cause !== "judge") return true;
   return false;

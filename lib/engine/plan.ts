@@ -6,6 +6,7 @@ import { skipReason, workloadOf } from "../workloads/index.js";
 import type { Plan, RunRequest } from "./artifacts.js";
 import type { Connections, Environment } from "./environment.js";
 import { isSettled } from "./repetition.js";
+import { asBegun } from "./timed.js";
 
 /** Asks the target for its tools, and decides which cases it can take. Nothing is stored and no tool is called. */
 export async function draftPlan(connections: Connections, request: RunRequest): Promise<Plan> {
@@ -37,7 +38,7 @@ export async function pendingReps(env: Environment, runId: string): Promise<RepR
   for await (const record of eachRep(store, runId))
     if (isSettled(record, run)) finished.add(`${record.test_id} ${record.rep}`);
   for (const { test_id, rep } of await store.listUncleanAttempts(runId)) finished.delete(`${test_id} ${rep}`);
-  return request.cases.flatMap(({ test_id, repetitions }) =>
+  return (await asBegun(store, runId, request)).cases.flatMap(({ test_id, repetitions }) =>
     Array.from({ length: repetitions }, (_, i) => ({ run_id: runId, test_id, rep: i + 1 })).filter(
       ({ rep }) => !finished.has(`${test_id} ${rep}`),
     ),

@@ -46,6 +46,7 @@ export function repRecord(
     kind: "rep",
     run_id: run.run_id,
     mode: run.mode,
+    workload: run.workload ?? "cases",
     target: run.target,
     test_id: testCase.test_id,
     category: testCase.category,

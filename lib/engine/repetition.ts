@@ -1,8 +1,11 @@
 import type { Case } from "../cases/schema.js";
+import type { Adapter } from "../contract/adapter.js";
 import { UsageError } from "../input/errors.js";
 import { requireRun } from "../store/access.js";
+import { repPrefix } from "../store/keys.js";
 import type { RepRecord, RepRef, RunRecord } from "../store/records.js";
 import type { Store } from "../store/store.js";
+import { hasOwnServer, sideServerOf } from "../workloads/index.js";
 import type { Bounds } from "../workloads/workload.js";
 import type { RunRequest, Trace } from "./artifacts.js";
 import type { Environment } from "./environment.js";
@@ -30,6 +33,13 @@ export async function openRepetition(
     throw new UsageError(`run ${run_id} has no repetition ${rep} of ${test_id}`);
   return { ...bounds, env, store: env.store, ref: { run_id, test_id, rep }, run, request, testCase, trace: [] };
 }
+
+/** The name under which a repetition has a server of its own, if it has one. */
+export const ownerOf = ({ testCase, request, ref }: Repetition): string | undefined =>
+  hasOwnServer(testCase, request.target) ? repPrefix(ref) : undefined;
+
+export const adapterOf = (rep: Repetition): Promise<Adapter> =>
+  rep.env.adapter(rep.request.target, ownerOf(rep) ?? sideServerOf(rep.testCase, rep.request.target));
 
 /** An error stands only until the run is resumed. */
 export const isSettled = (record: RepRecord | undefined, run: RunRecord): boolean =>

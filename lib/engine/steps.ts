@@ -24,7 +24,7 @@ import type { Environment } from "./environment.js";
 import { readEvidence, requireArtifact } from "./evidence.js";
 import { writeLog } from "./logs.js";
 import { conclude, repRecord } from "./record.js";
-import { isSettled, openRepetition, type Repetition } from "./repetition.js";
+import { adapterOf, isSettled, openRepetition, type Repetition } from "./repetition.js";
 
 export type StepName = "generate" | "ingest" | "query" | "judge" | "clean-up";
 
@@ -79,7 +79,7 @@ async function withBrain(
   key: string,
   work: (context: Connected) => Promise<object>,
 ): Promise<IngestProgress> {
-  const { env, store, ref, request } = rep;
+  const { store, ref, request } = rep;
   const { attempt, log, signal } = leased;
   const context = await contextOf(rep, log.trace, signal);
   const progress = attempt.parts
@@ -89,10 +89,10 @@ async function withBrain(
   const session = await openSession(rep, leased, stored, key);
   for (const document of stored.documents.filter((each) => each.stored).slice(0, progress.sent))
     session.ledger.noteSent(document);
-  const connected = { ...context, session, corpus: stored, progress };
+  const connected = { ...context, session, corpus: stored, progress, endBy: rep.endBy, isRetry: attempt.tries > 1 };
   const added = await work(connected);
-  const adapter = await env.adapter(request.target);
-  checkRestarts(adapter, attempt.incarnation);
+  const adapter = await adapterOf(rep);
+  if (!log.history.some(({ crash }) => crash)) checkRestarts(adapter, attempt.incarnation);
   noteWork(adapter, log.history);
   const failure = progress.failures.find(({ cause, waived }) => cause === "brain" && !waived);
   const id = attempt.phase === "querying" ? workloadOf(request).symptom(connected) : failure?.event;
@@ -128,7 +128,7 @@ async function advance(rep: Repetition, taken: Omit<Attempt, "lease">, corpus: C
 
 /** Stores the documents in a new attempt, after cleaning up one that was interrupted, or goes on with a paused one. */
 async function ingest(rep: Repetition, latest: Attempt | undefined): Promise<Next> {
-  const { env, store, ref, run, request } = rep;
+  const { store, ref, run, request } = rep;
   const corpus = await store.readArtifact<CorpusArtifact>(KEYS.corpus(ref));
   if (!corpus) return goTo("generate");
   const tries = latest?.epoch === run.epoch ? latest.tries : 0;
@@ -137,7 +137,7 @@ async function ingest(rep: Repetition, latest: Attempt | undefined): Promise<Nex
   const interruption = latest?.interruption ?? "its step did not finish";
   const last = latest?.written ? await removeWrites(rep, latest) : latest;
   if (latest && (!last || last.cleaned)) return after(rep, last);
-  const adapter = await env.adapter(request.target);
+  const adapter = await adapterOf(rep);
   // Stored again, they would be read as duplicates.
   if (last?.written && isDisposable(request.target)) {
     if (tries && adapter.life.renewedAt <= last.incarnation) await adapter.renew();
@@ -251,14 +251,14 @@ export async function recordError(env: Environment, ref: RepRef, reason: string)
 }
 
 /** Takes one repetition through its steps in this process, as the state machine does on AWS. */
-export async function runRepetition(env: Environment, ref: RepRef, signal: AbortSignal): Promise<void> {
+export async function runRepetition(env: Environment, ref: RepRef, bounds: Bounds): Promise<void> {
   let release: (() => void) | undefined;
   try {
     for (let at = goTo("generate"); at.next !== "done"; ) {
       const { next, wait_ms } = at;
       if (wait_ms) await sleep(wait_ms);
       if (env.queue.isSerial) release ??= await env.queue.take();
-      at = await runStep(next, env, ref, { signal }).catch((error: unknown) => {
+      at = await runStep(next, env, ref, bounds).catch((error: unknown) => {
         if (next === "clean-up") throw error;
         return recordError(env, ref, `the ${next} step failed: ${messageOf(error)}`);
       });

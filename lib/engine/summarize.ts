@@ -3,14 +3,17 @@ import { isDisposable } from "../adapters/profile.js";
 import { errorResult } from "../checks/rep-result.js";
 import { eachRep, requireRun, updateRun } from "../store/access.js";
 import { KEYS } from "../store/keys.js";
-import { type RunRecord, sumOf } from "../store/records.js";
+import { type Finding, type RunRecord, sumOf } from "../store/records.js";
 import type { Store } from "../store/store.js";
-import type { RunRequest } from "./artifacts.js";
+import { unexplored } from "../workloads/explore/index.js";
+import type { RunRequest, RunSummary } from "./artifacts.js";
 import { MAX_LEFT_LISTED } from "./clean-up.js";
 import type { Environment } from "./environment.js";
 import { createFigures } from "./figures.js";
 import { readFindings } from "./incidents.js";
 import { repRecord } from "./record.js";
+import { asBegun } from "./timed.js";
+import { readViolations } from "./violations.js";
 
 /** Records an error for each planned repetition that has no record, so that the records add up to the plan. */
 async function fillGaps(store: Store, run: RunRecord, request: RunRequest): Promise<void> {
@@ -40,17 +43,40 @@ export async function aftermathOf(
   };
 }
 
+/** What a run of generated histories has found. `others` are the findings that any run can have. */
+async function explorationOf(
+  env: Environment,
+  run: RunRecord,
+  { totals, latency_ms }: RunSummary,
+  others: Finding[] = [],
+): Promise<Partial<RunRecord>> {
+  const { target } = await env.request(run.run_id);
+  const violations = await readViolations(env.store, run.run_id);
+  const calls = Object.values(latency_ms)
+    .flatMap(Object.values)
+    .reduce((sum, count) => sum + count, 0);
+  // A crash or a delete that did not work is told better by the history that it happened in.
+  const isTold = ({ impact }: Finding): boolean => violations.some((each) => each.impact === impact);
+  return {
+    planned: sumOf(totals),
+    findings: [...violations, ...others.filter((each) => !isTold(each))],
+    unexplored: unexplored(target, await env.capabilities(run.run_id)),
+    metrics: { histories: totals.pass + totals.fail, calls },
+  };
+}
+
 /** Ends a run: counts its records against the plan, stores its figures and sets its final status. Safe to repeat. */
 export async function summarize(env: Environment, runId: string): Promise<RunRecord> {
   const { store } = env;
   const [run, request] = await Promise.all([requireRun(store, runId), env.request(runId)]);
-  await fillGaps(store, run, request);
+  await fillGaps(store, run, await asBegun(store, runId, request));
   const figures = createFigures(run, request.cases);
   for await (const record of eachRep(store, runId)) figures.add(record);
   const summary = figures.summary();
   await store.createArtifact(KEYS.summary(runId, run.epoch), summary);
   await store.putCaseSummaries(summary.cases);
   const aftermath = await aftermathOf(store, run, request);
+  const explored = run.workload === "explore" && (await explorationOf(env, run, summary, aftermath.findings));
   return updateRun(store, runId, ({ epoch, stop, finished_at }) => {
     // It has been resumed meanwhile, and is no longer ours to end.
     if (epoch !== run.epoch) return undefined;
@@ -63,6 +89,7 @@ export async function summarize(env: Environment, runId: string): Promise<RunRec
       totals,
       usage,
       ...aftermath,
+      ...explored,
       lease: null,
     };
   });

@@ -6,8 +6,10 @@ import { QUERIES } from "../results/run-summary.js";
 import { measuredOf } from "../results/statistics/rates.js";
 import {
   countsLine,
+  figure,
   findingLine,
   listed,
+  modeText,
   oneLine,
   passRate,
   rateLine,
@@ -20,6 +22,7 @@ import { repPrefix } from "../store/keys.js";
 import { addTotals, type RepRecord, sumOf, type Totals } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { counted, excerpt } from "../system/plain-text.js";
+import { explorationTexts } from "./exploration-text.js";
 import { groupBy } from "./group-by.js";
 import { table } from "./table.js";
 
@@ -153,10 +156,17 @@ export const gateLines = ({ status, reason, remarks }: Gate): string =>
 export async function runSummaryText(store: Store, run: RunResults, gate: Gate): Promise<string> {
   const { cases, totals, status } = run;
   const spending = spendingRows(run.usage, run.models);
+  const explored = run.workload === "explore";
   const closing = [
-    `${countsLine(totals)}; ${rateLine(totals)}`,
-    steadinessLine(run.statistics),
-    ...run.findings.map(findingLine),
+    ...(explored
+      ? [
+          `${counted(run.findings.length, "finding")} in ${figure(run.metrics.calls ?? 0)} calls. Histories: ${countsLine(totals)}. Seed: ${run.seed}`,
+        ]
+      : [
+          `${countsLine(totals)}; ${rateLine(totals)}`,
+          steadinessLine(run.statistics),
+          ...run.findings.map(findingLine),
+        ]),
     run.left_behind > 0 && `${counted(run.left_behind, "document")} may still be in ${run.target}.`,
     ...(run.left_documents ?? []).map(({ source_id, reason }) => `  ${oneLine(source_id)}: ${reason}`),
     status !== "finished" &&
@@ -164,7 +174,7 @@ export async function runSummaryText(store: Store, run: RunResults, gate: Gate):
   ];
   return [
     cases.length > MOST_ROWS ? categoryTable(cases) : caseTable(cases),
-    ...(await failureTexts(store, run, gate)),
+    ...(explored ? explorationTexts(run) : await failureTexts(store, run, gate)),
     ...(await errorTexts(store, run)),
     (await remarkLines(store, run, gate)).join("\n"),
     spending.length > 0 && table([SPENDING_HEADS, ...spending]),
@@ -180,7 +190,7 @@ export const runsTable = (runs: RunHeader[]): string =>
     ...runs.map((run) => [
       run.run_id,
       run.status,
-      `${run.mode}${run.derived ? `, ${run.derived.how}` : ""}`,
+      modeText(run),
       excerpt(run.target, 40),
       passRate(run.totals),
       countsLine(run.totals),

@@ -18,7 +18,14 @@ export interface Comparison extends Changes {
 }
 
 /** A script checks the brain alone and a model adds its own mistakes, so their rates do not measure the same thing. */
-export function requireSameMode(baseline: Pick<Side, "run_id" | "mode">, mode: Side["mode"]): void {
+export function requireComparable(
+  baseline: RunResults,
+  { mode, workload = "cases" }: { mode: Side["mode"]; workload?: string },
+): void {
+  if (baseline.workload !== workload)
+    throw new UsageError(
+      `the baseline ${baseline.run_id} has the workload ${baseline.workload} and the candidate has ${workload}; only runs of one workload can be compared`,
+    );
   if (baseline.mode === mode) return;
   throw new UsageError(
     `the baseline ${baseline.run_id} is a ${baseline.mode} run and the candidate is a ${mode} run; only runs of one mode can be compared`,
@@ -51,7 +58,7 @@ function sideOf({ cases, ...run }: RunResults & { reps?: unknown }): Side {
 }
 
 export function compareRuns(baseline: RunResults, candidate: RunResults, known: KnownFailure[] = []): Comparison {
-  requireSameMode(baseline, candidate.mode);
+  requireComparable(baseline, candidate);
   const changes = compareCases(baseline.cases, candidate.cases, candidate.mode);
   return {
     baseline: sideOf(baseline),

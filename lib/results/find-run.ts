@@ -11,13 +11,13 @@ import { type RunResults, runResults, runResultsSchema } from "./run-document.js
 const SEARCHED = 1000;
 
 /**
- * A run by its id, `latest`, or a target's name. A name stands for the target's newest finished run, of `mode` if
+ * A run by its id, `latest`, or a target's name. A name stands for the target's newest finished run, of `mode` and `workload` if
  * there is such a run. Neither it nor `latest` stands for the run `except`, which would be compared with itself.
  */
 export async function findRun(
   store: Store,
   name: string,
-  { mode, except }: { mode?: RunRecord["mode"]; except?: string } = {},
+  { mode, workload = "cases", except }: { mode?: RunRecord["mode"]; workload?: string; except?: string } = {},
 ): Promise<RunRecord> {
   if (name === "latest" && except) {
     const other = (await store.listRuns({ limit: 2 })).items.find((run) => run.run_id !== except);
@@ -30,7 +30,7 @@ export async function findRun(
   for await (const run of eachRun(store)) {
     if (++seen > SEARCHED) break;
     if (run.target !== name || run.status !== "finished" || run.derived || run.run_id === except) continue;
-    if (run.mode === (mode ?? run.mode)) return run;
+    if (run.mode === (mode ?? run.mode) && (run.workload ?? "cases") === workload) return run;
     ofOtherMode ??= run;
   }
   return ofOtherMode ?? requireRun(store, name);

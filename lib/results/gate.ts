@@ -61,6 +61,10 @@ export function decide(run: RunResults, known: KnownFailure[], changes?: CaseCha
   const failures = changes
     ? about("regressed", changes.filter((each) => each.change === "regressed").filter(isOpen))
     : about("failed", run.cases.filter((each) => each.totals.fail).filter(isOpen));
+  // Exploring may have to end because deletes do not work, before any history has shown that.
+  const leaks =
+    run.workload === "explore" ? run.findings.filter(({ impact, example }) => impact === "leak" && !example) : [];
+  failures.push(...leaks.map(({ title }) => `${title}.`));
   const doubts = [
     ...(run.status === "running" || run.status === "interrupted" ? ["The run has not ended."] : []),
     ...(run.totals.error ? [`${counted(run.totals.error, "repetition")} could not be measured.`] : []),

@@ -11,6 +11,7 @@ import {
   type RunRecord,
   repRecordSchema,
   runRecordSchema,
+  sumOf,
   type Totals,
 } from "../store/records.js";
 import type { Store } from "../store/store.js";
@@ -21,6 +22,8 @@ import { isFlaky, meanPassHatK, rateOf, wilsonInterval } from "./statistics/rate
 export const runHeaderSchema = runRecordSchema.omit({ kind: true, revision: true, lease: true }).extend({
   status: z.enum([...RUN_STATUSES, "interrupted"]).describe("interrupted: its process is gone; resume or cancel it."),
   totals: runRecordSchema.shape.totals.describe("The repetitions recorded so far."),
+  workload: runRecordSchema.shape.workload.unwrap().default("cases"),
+  metrics: runRecordSchema.shape.metrics.unwrap().default({}),
   restarts: runRecordSchema.shape.restarts.unwrap().default(0),
   findings: runRecordSchema.shape.findings.unwrap().default([]),
 });
@@ -56,8 +59,18 @@ const upToDate = async (store: Store, run: RunRecord): Promise<RunRecord> =>
   isAbandoned(run) ? { ...run, ...(await aftermathOf(store, run, await readRequest(store, run.run_id))) } : run;
 
 function headerOf(record: RunRecord, totals: Totals): RunHeader {
-  const { kind, revision, lease, restarts = 0, findings = [], ...run } = record;
-  return { ...run, status: isAbandoned(record) ? "interrupted" : run.status, totals, restarts, findings };
+  const { kind, revision, lease, restarts = 0, findings = [], workload = "cases", metrics = {}, ...run } = record;
+  const status = isAbandoned(record) ? "interrupted" : run.status;
+  return {
+    ...run,
+    status,
+    workload,
+    planned: Math.max(run.planned, sumOf(totals)),
+    totals,
+    restarts,
+    findings,
+    metrics,
+  };
 }
 
 export const runHeader = async (store: Store, run: RunRecord): Promise<RunHeader> =>

@@ -1,6 +1,7 @@
 import pMap from "p-map";
 import type { RunRequest, RunSummary } from "../engine/artifacts.js";
 import { blankSummary, createFigures } from "../engine/figures.js";
+import { asBegun } from "../engine/timed.js";
 import { eachRep } from "../store/access.js";
 import { DamagedError } from "../store/format.js";
 import { KEYS } from "../store/keys.js";
@@ -26,8 +27,10 @@ async function readIfSound<T extends { cases: { test_id: string }[] }>(
     : undefined;
 }
 
-export const readRequest = (store: Store, runId: string): Promise<RunRequest | undefined> =>
-  readIfSound<RunRequest>(store, KEYS.request(runId));
+export async function readRequest(store: Store, runId: string): Promise<RunRequest | undefined> {
+  const request = await readIfSound<RunRequest>(store, KEYS.request(runId));
+  return request && asBegun(store, runId, request);
+}
 
 export interface Summary extends RunSummary {
   /** Only the outcomes were counted: there are no scores, durations or tokens, and the causes are a sample's. */

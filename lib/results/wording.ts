@@ -88,5 +88,12 @@ export function steadinessLine({ pass_hat_k, flaky }: RunResults["statistics"]):
   return flaky.length ? `${last ? `pass^${last.k} ${percent(last.value)}; ` : ""}flaky: ${listed(flaky)}` : "";
 }
 
+export const shrunkLine = ({ calls, minimal, confirmed: { failed, of } }: NonNullable<Finding["shrunk"]>): string =>
+  `Shrunk to ${counted(calls, "call")}${minimal ? "" : " before the time ran out"}. That case failed in ${failed} of ${counted(of, "trial")}.`;
+
 export const findingLine = ({ impact, title, cases, detail }: Finding): string =>
   oneLine(`Finding (${impact}): ${title}${cases.length ? `, in ${listed(cases)}` : ""}. ${detail}`);
+
+/** How a run worked: `scripted`, `explore, replay`. */
+export const modeText = ({ mode, workload, derived }: Pick<RunRecord, "mode" | "workload" | "derived">): string =>
+  `${workload === "explore" ? workload : mode}${derived ? `, ${derived.how}` : ""}`;

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import { CAUSES, OUTCOMES } from "../checks/rep-result.js";
 import { DIMENSIONS } from "../checks/rubric.js";
+import { IMPACTS } from "../checks/state/rules.js";
 import { SEVERITIES } from "../config/run-settings.js";
 import { ROLES } from "../models/model.js";
 
 const count = z.int().min(0);
 const mode = z.enum(["scripted", "model"]);
+const workload = z.enum(["cases", "explore"]).optional().describe("Absent in what was stored as cases alone.");
 
 export const runIdSchema = z
   .string()
@@ -43,6 +45,7 @@ export const repRecordSchema = z.object({
   kind: z.literal("rep"),
   run_id: z.string(),
   mode,
+  workload,
   target: z.string(),
   test_id: z.string(),
   category: z.string(),
@@ -99,12 +102,27 @@ export const RUN_STATUSES = ["running", "finished", "cancelled", "stopped", "fai
 
 const leftSchema = z.object({ source_id: z.string(), reason: z.string() });
 
+/** The least that shows a finding. */
+const shrunkSchema = z.object({
+  calls: count.describe("How many calls of the contract it takes."),
+  confirmed: z.object({ failed: count, of: count }).describe("How its case did on a new connection."),
+  minimal: z.boolean().describe("false: the time for shrinking ran out."),
+  lines: z.array(z.string()).describe("Its last raw calls and their replies, cut short."),
+  case_file: z.string(),
+  calls_file: z.string(),
+});
+
 /** Something that is wrong with the server as a whole. */
 export const findingSchema = z.object({
   title: z.string(),
-  impact: z.enum(["data_loss", "leak", "outage", "wrong_result", "difference"]),
+  impact: z.enum(IMPACTS),
   cases: z.array(z.string()).describe("The cases that met it."),
   detail: z.string().describe("The evidence, such as the server's last lines."),
+  promise: z.int().optional().describe("The promise that is broken, from 1."),
+  kind: z.string().optional().describe("The critical failure under which its histories are recorded."),
+  histories: count.optional().describe("How many generated histories show it."),
+  example: z.object({ test_id: z.string(), rep: z.int() }).optional().describe("The quickest of those."),
+  shrunk: shrunkSchema.optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -115,6 +133,10 @@ export const runRecordSchema = z.object({
   revision: z.int(),
   status: z.enum(RUN_STATUSES).describe("stopped: by a budget. failed: by a fault that no repetition could get past."),
   mode,
+  workload,
+  seconds: z.number().optional().describe("How long it explores. `planned` is then set when it ends."),
+  unexplored: z.array(z.string()).optional().describe("The promises that it could not explore, and why."),
+  metrics: z.record(z.string(), z.number()).optional(),
   target: z.string(),
   models: z.partialRecord(z.enum(ROLES), z.string()),
   seed: z.string(),

@@ -1,13 +1,15 @@
-import type { Target } from "../adapters/profile.js";
+import { isDisposable, type Target } from "../adapters/profile.js";
+import { handlesProcesses } from "../cases/demands.js";
 import type { Case, Mode } from "../cases/schema.js";
 import { checkedResult } from "../checks/rep-result.js";
 import type { Capabilities } from "../contract/adapter.js";
 import { agent } from "./agent/index.js";
+import { explore, kindOf } from "./explore/index.js";
 import { unmetNeed } from "./needs.js";
 import { script } from "./script.js";
 import type { Assessment, Context, Performed, Workload } from "./workload.js";
 
-const WORKLOADS = { script, agent } satisfies Record<string, Workload>;
+const WORKLOADS = { script, agent, explore } satisfies Record<string, Workload>;
 
 export type WorkloadName = keyof typeof WORKLOADS;
 
@@ -30,6 +32,14 @@ export function skipReason(
     : "; `brainproof init` writes a profile for a server with other tool names";
   return workload.unfit(testCase) ?? (lacking && `${lacking}${hint}`);
 }
+
+/** Whether each repetition gets a server of its own, which it can restart without disturbing another. */
+export const hasOwnServer = (testCase: Case, target: Target): boolean =>
+  isDisposable(target) && (testCase.own_server === true || handlesProcesses(testCase));
+
+/** The name of a further server that a case's repetitions share, so that they go on beside the others. */
+export const sideServerOf = (testCase: Case, target: Target): string | undefined =>
+  isDisposable(target) && kindOf(testCase)?.server === "side" ? testCase.test_id : undefined;
 
 /** A failed ingest is a repetition's result, whatever its workload. */
 export async function assessmentOf(workload: Workload, context: Context, performed: Performed): Promise<Assessment> {

@@ -18,6 +18,7 @@ export const startIngest = (context: Context, corpus: Corpus): IngestProgress =>
 /** The arguments of a write, from the document that it is about. */
 export const argumentsFor = (operation: OperationName, document: Document): Invoke["args"] => ({
   ...Object.fromEntries(Object.entries(document).filter(([key]) => argumentNames(operation).includes(key))),
+  ...(document.send_version === false && { version: undefined }),
   domain: document.domain,
 });
 

@@ -1,6 +1,6 @@
 import { canFetch, needsTasks } from "../adapters/mappings.js";
 import type { Target } from "../adapters/profile.js";
-import { domainsOf } from "../cases/demands.js";
+import { domainsOf, handlesProcesses } from "../cases/demands.js";
 import type { Case } from "../cases/schema.js";
 import { type Corpus, writesOf } from "../checks/corpus.js";
 import type { Capabilities } from "../contract/adapter.js";
@@ -14,6 +14,7 @@ export type Feature =
   | `${OperationName}.${string}`
   | `${"" | "text by "}fetch or search`
   | "domains"
+  | "restarts"
   | "source ids"
   | "semantic"
   | "verbatim";
@@ -42,11 +43,13 @@ export function needsOf(testCase: Case, sample: Corpus, features: Feature[]): Om
     sample.documents.some((document) => document.metadata) && "ingest.metadata",
     testCase.documents.some((document) => document.source_id !== undefined) && "source ids",
     domainsOf(testCase).length > 1 && "domains",
+    handlesProcesses(testCase) && "restarts",
   ];
   return { features: [...new Set(all.filter((feature) => feature !== false))], written: writesOf(sample) };
 }
 
-function lacks(target: Target, capabilities: Capabilities, feature: Feature): string | undefined {
+/** What a target lacks of a feature, in words. */
+export function lacks(target: Target, capabilities: Capabilities, feature: Feature): string | undefined {
   if (feature === "semantic" || feature === "verbatim")
     return capabilities[feature] ? undefined : `the ${feature} capability`;
   if (feature === "fetch or search")
@@ -55,6 +58,9 @@ function lacks(target: Target, capabilities: Capabilities, feature: Feature): st
     return lacks(target, capabilities, canFetch(capabilities) ? "fetch.text" : "search.text");
   if (feature === "source ids") return capabilities.ids === "kept" ? undefined : "ids that the caller chooses";
   if (feature === "domains") return capabilities.domains ? undefined : "separate domains";
+  if (feature === "restarts" && !capabilities.disposable)
+    return "a store in {{tmp}}, without which it is never restarted";
+  if (feature === "restarts") return capabilities.persistent ? undefined : "the persistent capability";
   const [operation, part] = feature.split(".") as [OperationName, string?];
   const offer = capabilities.operations[operation];
   const { tool } = OPERATIONS[operation];

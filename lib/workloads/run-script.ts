@@ -20,7 +20,7 @@ export const soughtOn = ({ capabilities, testCase }: Context, call: ScriptCall):
     ? [call.subject]
     : soughtBy(call, checksOf(testCase));
 
-function invokeOf({ capabilities, corpus }: Connected, call: ScriptCall): Invoke {
+function operationOf({ capabilities, corpus }: Connected, call: ScriptCall): Invoke {
   const { operation, subject, domain, or_search } = call;
   if (or_search && !canFetch(capabilities)) {
     const byText = { query: ownTextQuery(documentOf(corpus, subject).content, capabilities.limits), limit: CROWDED };
@@ -31,6 +31,11 @@ function invokeOf({ capabilities, corpus }: Connected, call: ScriptCall): Invoke
   const name = OPERATIONS[operation].subject;
   return { operation, args: { domain, ...(name && { [name]: subject }), ...optionsOf(call) } };
 }
+
+export const invokeOf = (context: Connected, call: ScriptCall): Invoke => ({
+  ...operationOf(context, call),
+  delay_ms: call.delay_ms,
+});
 
 const windowAfter = ({ session, signal }: Connected, since: number): Window => ({
   ...{ since, signal },
@@ -49,7 +54,10 @@ async function awaitWrite(context: Connected, document: Document, write: Event, 
     );
   const sent = [...corpus.documents.filter(({ stored }) => stored), ...session.history.map(({ args }) => args)];
   // A version that arrives after a higher one rightly never shows.
-  if ("version" in write.args && sent.some((each) => each.source_id === source_id && Number(each.version) > version))
+  if (
+    write.args.version !== undefined &&
+    sent.some((each) => each.source_id === source_id && Number(each.version) > version)
+  )
     return;
   let last: Event | undefined;
   async function shows(): Promise<boolean> {

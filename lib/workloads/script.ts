@@ -1,3 +1,4 @@
+import { isHeldToState } from "../cases/demands.js";
 import { expandCase } from "../cases/expand.js";
 import { checksOf } from "../cases/own-checks.js";
 import { sampleCorpus } from "../cases/parse.js";
@@ -10,6 +11,7 @@ import { placeOf } from "../contract/document.js";
 import type { History } from "../contract/history.js";
 import { OPERATIONS } from "../contract/operations/index.js";
 import { counted } from "../system/plain-text.js";
+import { heldToState } from "./held-to-state.js";
 import { ingestDocuments } from "./ingest.js";
 import { type Feature, needsOf } from "./needs.js";
 import { runScript, soughtOn } from "./run-script.js";
@@ -44,8 +46,8 @@ function checksOn({ testCase, capabilities, settings }: Context, corpus: Corpus,
   return withWaivers(checks, corpus, history, { keywords, merges: capabilities.merges, wholeTexts: !ops });
 }
 
-/** A case's script: templated documents, fixed calls, and checks by code alone. */
-export const script: Workload = {
+/** A script that is judged by what it expects. */
+const byExpectations: Workload = {
   unfit: (testCase) => (testCase.script.length ? undefined : "the case has no script, so it needs a model (--model)"),
 
   needs(testCase) {
@@ -96,4 +98,15 @@ export const script: Workload = {
       : [];
     return { result: checkedResult(checks), checks, notes, lag_ms: lags.length ? Math.max(...lags) : undefined };
   },
+};
+
+const wayOf = ({ testCase }: Context): typeof heldToState => (isHeldToState(testCase) ? heldToState : byExpectations);
+
+/** A case's script: templated documents, fixed calls, and checks by code alone. */
+export const script: Workload = {
+  ...byExpectations,
+  ingest: (context) => wayOf(context).ingest(context),
+  query: (context) => wayOf(context).query(context),
+  symptom: (context) => wayOf(context).symptom(context),
+  judge: (context, performed) => wayOf(context).judge(context, performed),
 };

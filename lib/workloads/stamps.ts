@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { createValues, type Draw } from "../cases/values.js";
 import type { Corpus } from "../checks/corpus.js";
 import type { Capabilities, Limits } from "../contract/adapter.js";
-import { contentKey, isFresh } from "../contract/document.js";
+import { CANARY, contentKey, isFresh } from "../contract/document.js";
 import { fittedTitle, paddingFor } from "../contract/fit.js";
 
 /** The tokens that are added to a corpus as it is stored, so that nothing in it can be taken for a user's document. */
@@ -18,7 +18,7 @@ export interface Stamps {
 /** `number` tells the titles of one repetition apart, where the server demands that. */
 export function stampedTitle(
   title: string,
-  { tokens }: Corpus,
+  { tokens }: Pick<Corpus, "tokens">,
   { title_token, title_limits }: Stamps,
   number = 0,
 ): string {
@@ -56,9 +56,12 @@ export function stampsFor(
 /** A corpus with the titles and texts that are really stored. */
 export function asStored<T extends Corpus>(corpus: T, stamps: Stamps = { restamped: {} }): T {
   const numbers = new Map(corpus.documents.map(({ source_id }, index) => [source_id, index + 1]));
+  // A canary is known by its shape. Looking for each of thousands in each title would take seconds.
+  const others = Object.entries(corpus.tokens).filter(([, token]) => !CANARY.test(token));
+  const tokens = { ...Object.fromEntries(others), RUN: corpus.tokens.RUN };
   const documents = corpus.documents.map((each) => ({
     ...each,
-    title: stampedTitle(each.title, corpus, stamps, numbers.get(each.source_id)),
+    title: stampedTitle(each.title, { tokens }, stamps, numbers.get(each.source_id)),
     content: (Object.hasOwn(stamps.restamped, each.label) && stamps.restamped[each.label]) || each.content,
   }));
   return { ...corpus, documents };

@@ -9,12 +9,12 @@ import { RUN_DEFAULTS } from "../config/run-settings.js";
 import { type Adapter, checkRestarts } from "../contract/adapter.js";
 import type { History } from "../contract/history.js";
 import { messageOf } from "../input/errors.js";
-import { assessmentOf, skipReason } from "./index.js";
+import { assessmentOf, hasOwnServer, skipReason } from "./index.js";
 import { startIngest } from "./ingest.js";
 import { type Removed, removeDocuments } from "./remove.js";
 import { script } from "./script.js";
 import { asStored } from "./stamps.js";
-import type { Assessment, Context } from "./workload.js";
+import type { Assessment, Context, Workload } from "./workload.js";
 
 export interface Trial extends Assessment {
   /** With the titles and texts that were stored. Absent if the case was skipped. */
@@ -23,18 +23,25 @@ export interface Trial extends Assessment {
   history: History;
   /** Documents that could not be removed. */
   left: Removed["left"];
+  /** Whether the server still holds some, even if it is disposable. */
+  dirty?: boolean;
+}
+
+export interface TrialOptions extends Pick<Context, "signal" | "endBy"> {
+  /** Default: the case's script. */
+  workload?: Workload;
 }
 
 /** Takes one repetition of a case's script through every step, in memory: nothing is stored, and nothing is tried again. */
 export async function runTrial(
-  adapter: Adapter,
+  server: Adapter,
   target: Target,
   testCase: Case,
   draw: Omit<Draw, "test_id">,
-  signal?: AbortSignal,
+  { workload = script, signal, endBy }: TrialOptions = {},
 ): Promise<Trial> {
-  const [capabilities, restarts] = [await adapter.capabilities(), adapter.life.restarts];
-  const reason = skipReason(script, testCase, target, capabilities);
+  const capabilities = await server.capabilities();
+  const reason = skipReason(workload, testCase, target, capabilities);
   if (reason) return { result: skippedResult(reason), history: [], left: [] };
 
   const ref = { ...draw, test_id: testCase.test_id };
@@ -45,9 +52,12 @@ export async function runTrial(
     settings,
     capabilities,
     signal,
+    endBy,
     model: () => Promise.reject(new Error("a trial has no model")),
   };
-  const generated = await script.generate(context);
+  const generated = await workload.generate(context);
+  const adapter = hasOwnServer(testCase, target) ? server.spare() : server;
+  const { restarts } = adapter.life;
   const progress = startIngest(context, generated);
   const corpus = asStored(generated, progress);
   const [history, ledger]: [History, Ledger] = [[], new Ledger(corpus)];
@@ -55,18 +65,19 @@ export async function runTrial(
   const session = new Session({ ...shared, log: { name: "trial", history, trace: [] }, signal });
 
   async function assess(): Promise<Assessment> {
-    await script.ingest({ ...context, session, corpus, progress });
-    const turns = progress.failures.length ? [] : await script.query({ ...context, session, corpus, progress });
-    checkRestarts(adapter, restarts);
-    return assessmentOf(script, context, { corpus, progress, history, turns });
+    await workload.ingest({ ...context, session, corpus, progress });
+    const turns = progress.failures.length ? [] : await workload.query({ ...context, session, corpus, progress });
+    if (!history.some(({ crash }) => crash)) checkRestarts(adapter, restarts);
+    return assessmentOf(workload, context, { corpus, progress, history, turns });
   }
   const assessment = await assess().catch((error: unknown) => ({
     result: errorResult("infrastructure", messageOf(error)),
   }));
 
+  if (adapter !== server) return adapter.close().then(() => ({ ...assessment, corpus, history, left: [] }));
   const interrupted = assessment.result.outcome === "error";
   const { left } = await removeDocuments(
     new Session({ ...shared, log: { name: "clean-up", history: [], trace: [] }, interrupted }),
   );
-  return { ...assessment, corpus, history, left: isDisposable(target) ? [] : left };
+  return { ...assessment, corpus, history, left: isDisposable(target) ? [] : left, dirty: left.length > 0 };
 }

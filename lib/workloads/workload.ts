@@ -22,6 +22,8 @@ export interface WorkloadSettings {
   threshold: number;
   max_steps: number;
   question_timeout_s: number;
+  /** The most documents that exploring may have in a server that is not disposable. */
+  max_documents?: number;
 }
 
 /** How one call of a step is bounded. */
@@ -32,6 +34,8 @@ export interface Bounds {
   deadline?: number;
   /** The longest that a step waits for the index itself. A longer wait is handed back to the caller. */
   longestWaitMs?: number;
+  /** When a generated history ends early, to be judged as far as it has come. */
+  endBy?: number;
 }
 
 /** One repetition, as a workload sees it. */
@@ -61,6 +65,8 @@ export interface IngestProgress extends Stamps {
 export interface Connected extends Context {
   session: Session;
   corpus: Corpus;
+  /** An earlier attempt was interrupted, or has to be confirmed. */
+  isRetry?: boolean;
   /** `ingest` changes it in place. */
   progress: IngestProgress;
 }

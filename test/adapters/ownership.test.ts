@@ -380,3 +380,28 @@ describe("on a server that replaces a note of the same title", () => {
     expect([...server.held.values()]).toEqual([mine]);
   });
 });
+
+test.each([
+  ["kept", ["save_note", "delete_note"]],
+  ["reused", ["delete_note", "save_note"]],
+])("where ids are %s, a delete with delay_ms and a slightly later write arrive as %j", async (ids, order) => {
+  const arrived = [];
+  const server = await notes({ ids, around: (tool, _, call) => arrived.push(tool) && call() });
+  const file = caseFile({
+    documents: [
+      { id: "A", content: "Pump {{canary.a}} runs." },
+      { id: "B", content: "Gauge {{canary.b}} reads.", stored: false },
+    ],
+    script: [
+      {
+        parallel: [
+          { delete: "A", delay_ms: 600 },
+          { ingest: "B", delay_ms: 200 },
+        ],
+      },
+      { search: "{{canary.b}}", expect: { returns: "B" } },
+    ],
+  });
+  expect((await runOnce({ cases: [file], target: server.target })).first.outcome).toBe("pass");
+  expect(arrived.filter((tool) => order.includes(tool)).slice(1, 3)).toEqual(order);
+});

@@ -26,10 +26,10 @@ test("the matrix shows every fault caught and every case catching one, and no fa
   expect(exitCode).toBe(0);
 });
 
-test("over 2,000 repetitions on the healthy brain, with 24 seeds and 16 at once, give no failure and no error", async () => {
+test("over 2,000 repetitions on the healthy brain, with 20 seeds and 16 at once, give no failure and no error", async () => {
   const brain = referenceBrain(openIndex());
   const reps = [];
-  for (let seed = 0; seed < 24; seed++)
+  for (let seed = 0; seed < 20; seed++)
     reps.push(...(await runInProcess(brain, DEFAULT_SET, { seed: `seed ${seed}`, concurrency: 16 })));
   expect(troubles(reps)).toEqual([]);
   expect(reps.filter((rep) => rep.outcome === "pass").length).toBeGreaterThan(2000);

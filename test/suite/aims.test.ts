@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
-import { openIndex } from "../../lib/brain/document-index.js";
 import { FAULTS, faultNamed } from "../../lib/brain/faults/index.js";
-import { referenceBrain } from "../../lib/brain/reference.js";
+import { inProcess } from "../../lib/diagnose/in-process.js";
 import { runInProcess } from "../support/in-process.js";
 import { CASES, casesNamed, DEFAULT_SET, skipped, troubles, WARNINGS } from "./bundled.js";
 
@@ -97,6 +96,17 @@ const AIMS = {
   "UPD-003": "updates-by-prefix",
   "UPD-005": "update-clears-title",
   "UPD-004": "update-clears-tags update-clears-metadata",
+  "UPD-006": "caches-searches",
+  "STO-006": "caches-searches",
+  "STO-007": "ignores-unversioned-writes",
+  "CON-005": "refuses-writes-during-search",
+  "DEL-006": "cannot-delete-paths",
+  "SID-005": "cannot-delete-paths",
+  "PER-001": "never-saves saves-one-write-late",
+  "PER-002": "deletes-are-not-saved",
+  "PER-003": "changes-are-not-saved",
+  "PER-004": "restart-merges-domains",
+  "PER-005": "index-per-process overwrites-other-process",
   "VER-001": "versions-as-text update-keeps-title",
   "VER-002": "last-write-wins",
   "VER-003": "skips-unchanged-versions",
@@ -110,7 +120,7 @@ const PAIRS = Object.entries(AIMS).flatMap(([id, faults]) => faults.split(" ").m
 
 test.each(PAIRS)("%s fails under %s, whatever the seed, and blames the brain", async (id, name) => {
   const [fault, [testCase]] = [faultNamed(name), casesNamed(id)];
-  const reps = await runInProcess(fault.brainOn(openIndex()), [testCase], { reps: 2 });
+  const reps = await runInProcess(inProcess(fault), [testCase], { reps: 2 });
   expect(reps.map(({ outcome, cause }) => `${outcome} ${cause}`)).toEqual(["fail brain", "fail brain"]);
   expect(testCase.promises).toContain(fault.promise);
 });
@@ -122,7 +132,7 @@ test("every fault has a case aimed at it, and every case a fault", () => {
 });
 
 test("the healthy brain passes the default set", async () => {
-  const reps = await runInProcess(referenceBrain(openIndex()), DEFAULT_SET, { concurrency: 16 });
+  const reps = await runInProcess(inProcess(), DEFAULT_SET, { concurrency: 16 });
   expect(troubles(reps)).toEqual([]);
   expect(skipped(reps)).toEqual(["SEM-001"]);
   const noted = reps.filter(({ notes }) => notes.some((note) => note.startsWith("reasoning not assessed")));

@@ -12,7 +12,10 @@ test.each(Object.entries(OTHER_BRAINS))(
     const run = () => runInProcess(brain, DEFAULT_SET, { profile, seed: "twins", concurrency: 16 });
     const reps = (await Promise.all([run(), run()])).flat();
     expect(troubles(reps)).toEqual([]);
-    expect(skipped(reps)).toEqual(profile.capabilities?.semantic ? ["CTX-002", "MIS-001"] : ["SEM-001"]);
+    // These brains are not ours to restart.
+    expect(skipped(reps).filter((id) => !id.startsWith("PER-"))).toEqual(
+      profile.capabilities?.semantic ? ["CTX-002", "MIS-001"] : ["SEM-001"],
+    );
   },
 );
 

@@ -8,7 +8,7 @@ import { packagePath } from "../../system/package.js";
 import { type Connect, revealAll } from "../connect-schema.js";
 import type { Lifecycle } from "../lifecycle.js";
 import { isDisposable, type Profile } from "../profile.js";
-import type { ChildCommand } from "./server-process.js";
+import { type ChildCommand, SAVING_GRACE_S } from "./server-process.js";
 
 /** The binary of an installed copy of `name@version`, looked for from `cwd` and then from our own package. */
 function installedBinary(spec: string, cwd: string, named?: string): string | undefined {
@@ -75,8 +75,7 @@ export async function commandOf(
     args: [...args, ...Object.values(await reveal(connect.args))],
     env: await reveal(connect.env),
     cwd: connect.cwd,
-    // A server that holds the user's data may be in the middle of saving it.
-    graceS: isDisposable(profile) ? 0.5 : 5,
+    graceS: isDisposable(profile) ? 0.5 : SAVING_GRACE_S,
     tmp: life.folder,
   };
   return { ...child, env: { ...getDefaultEnvironment(), ...(isInstaller(child) && downloadSettings()), ...child.env } };

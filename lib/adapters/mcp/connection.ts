@@ -8,7 +8,7 @@ import {
 import pRetry, { type RetryContext } from "p-retry";
 import type { Secrets } from "../../config/secret.js";
 import { ConnectionError, type Tool } from "../../contract/adapter.js";
-import type { Arguments } from "../../contract/history.js";
+import type { Arguments, Ending } from "../../contract/history.js";
 import type { Reply } from "../../contract/reply.js";
 import { codeOf, messageOf } from "../../input/errors.js";
 import { Lifecycle } from "../lifecycle.js";
@@ -16,6 +16,7 @@ import type { Target } from "../profile.js";
 import type { CallOptions, ToolServer } from "../tool-adapter.js";
 import { isBuried } from "./child-transport.js";
 import { busyOf, connector, explain, httpStatusOf, type Link } from "./link.js";
+import { SAVING_GRACE_S } from "./server-process.js";
 
 const MAX_TOOL_PAGES = 200;
 
@@ -35,25 +36,36 @@ class McpConnection implements ToolServer {
   private openLink?: Promise<() => Promise<Link>>;
   private link?: Promise<Link>;
   private readonly open = new Set<Link>();
-  readonly life = new Lifecycle();
   private closed = false;
-  private renewing?: Promise<void>;
+  private ending?: Promise<void>;
 
   constructor(
     private readonly target: Target,
     private readonly secrets: Secrets,
+    readonly life = new Lifecycle(),
   ) {}
 
   async instructions(): Promise<string | undefined> {
     return this.secrets.redact((await this.connected()).client.getInstructions());
   }
 
-  async renew(): Promise<void> {
-    const renewing = this.life.renew(() => this.endLinks());
-    // Whoever calls meanwhile waits for the empty store.
+  renew(): Promise<void> {
+    return this.disconnect(this.life.renew(() => this.endLinks()));
+  }
+
+  end(how: Ending): Promise<void> {
+    return this.disconnect(this.endLinks(how));
+  }
+
+  another(store: "same" | "empty"): ToolServer {
+    return new McpConnection(this.target, this.secrets, new Lifecycle(store === "same" ? this.life.tmp() : undefined));
+  }
+
+  /** Whoever calls meanwhile waits for `ending`, and gets a new process. */
+  private disconnect(ending: Promise<void>): Promise<void> {
     this.link = undefined;
-    this.renewing = renewing;
-    await renewing;
+    this.ending = ending;
+    return ending;
   }
 
   async listTools(): Promise<Tool[]> {
@@ -132,12 +144,13 @@ class McpConnection implements ToolServer {
     this.life.discard();
   }
 
-  private async endLinks(): Promise<void> {
+  private async endLinks(how?: Ending): Promise<void> {
     await this.link?.catch(() => {});
     for (const link of [...this.open]) {
       const { client, transport, server } = link;
       this.open.delete(link);
-      if (transport instanceof StreamableHTTPClientTransport) {
+      if (how) await (how === "kill" ? server?.destroy() : server?.stop(undefined, SAVING_GRACE_S));
+      else if (transport instanceof StreamableHTTPClientTransport) {
         await Promise.race([transport.terminateSession().catch(() => {}), sleep(1000, undefined, { ref: false })]);
       }
       await client.close().catch(() => {});
@@ -158,7 +171,7 @@ class McpConnection implements ToolServer {
   }
 
   private async establish(forget: () => void): Promise<Link> {
-    await this.renewing;
+    await this.ending;
     this.openLink ??= connector(this.target, this.secrets, this.life);
     try {
       const link = await (await this.openLink)();

@@ -15,6 +15,9 @@ export interface ChildCommand {
   tmp?: string;
 }
 
+/** The time for a server that may be in the middle of saving what has to be kept. */
+export const SAVING_GRACE_S = 5;
+
 const POSIX = process.platform !== "win32";
 
 /** Ends a process group once our end of the pipe closes, which also happens when we are killed. */
@@ -66,16 +69,22 @@ export class ServerProcess {
   }
 
   /** Ends the server as MCP asks: by closing its input, then by SIGTERM, then by SIGKILL. Its callers are told `reason`. */
-  async stop(reason?: string): Promise<void> {
-    const endsWithin = (ms: number): Promise<boolean> =>
-      Promise.race([this.ended.then(() => true), sleep(ms, false, { ref: false })]);
+  async stop(reason?: string, graceS = this.command.graceS): Promise<void> {
     this.ending ??= reason;
     this.child?.stdin.end();
-    if (await endsWithin(500)) return;
+    if (await this.endsWithin(500)) return;
     this.kill("SIGTERM");
-    if (await endsWithin(this.command.graceS * 1000)) return;
+    if (!(await this.endsWithin(graceS * 1000))) await this.destroy();
+  }
+
+  /** Ends the server at once, with no chance to save. */
+  async destroy(): Promise<void> {
     this.kill();
-    await endsWithin(500);
+    await this.endsWithin(500);
+  }
+
+  private endsWithin(ms: number): Promise<boolean> {
+    return Promise.race([this.ended.then(() => true), sleep(ms, false, { ref: false })]);
   }
 
   private kill(signal: NodeJS.Signals = "SIGKILL"): void {

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import type { Secrets } from "../../config/secret.js";
 import { ConnectionError, UnreadableReply } from "../../contract/adapter.js";
-import type { Arguments } from "../../contract/history.js";
+import type { Arguments, Ending } from "../../contract/history.js";
 import { type OperationName, operationOf } from "../../contract/operations/index.js";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { endingOf, LastOutput } from "../../system/last-output.js";
@@ -29,11 +29,10 @@ interface Host {
  * A user's module as a server of tools. It runs in a process of its own, so that its output cannot mix with ours,
  * and so that a crash, an endless loop or an open handle costs one attempt and not the run.
  */
-export function connectModule(target: Target, secrets: Secrets): ToolServer {
+export function connectModule(target: Target, secrets: Secrets, life = new Lifecycle()): ToolServer {
   const { module = "", cwd = ".", env = {} } = target.connect;
   const file = resolve(cwd, module);
   const shown = relative(".", file);
-  const life = new Lifecycle();
   const stopped = new WeakSet<ChildProcess>();
   let host: Promise<Host> | undefined;
 
@@ -97,15 +96,24 @@ export function connectModule(target: Target, secrets: Secrets): ToolServer {
 
   const running = (): Promise<Host> => (host ??= start());
 
-  async function stop(started?: Promise<Host>): Promise<void> {
+  async function stop(started?: Promise<Host>, how?: Ending): Promise<void> {
     const child = (await started?.catch(() => {}))?.child;
     if (!child || child.exitCode !== null || child.signalCode) return;
     stopped.add(child);
     const timer = setTimeout(() => child.kill("SIGKILL"), CLOSE_MS + 500);
-    if (child.connected) child.disconnect();
+    // The module leads a process group, so that whatever it started is killed with it.
+    if (how === "kill" && child.pid) process.kill(process.platform === "win32" ? child.pid : -child.pid, "SIGKILL");
+    else if (child.connected) child.disconnect();
     await once(child, "exit").finally(() => clearTimeout(timer));
     // A process that the module started may still hold the pipe.
     child.stderr?.destroy();
+  }
+
+  /** Whoever calls meanwhile waits for `ending`, and gets a new process. */
+  function startAfter(ending: Promise<void>): Promise<void> {
+    host = ending.then(start);
+    host.catch(() => (host = undefined));
+    return ending;
   }
 
   return {
@@ -122,13 +130,9 @@ export function connectModule(target: Target, secrets: Secrets): ToolServer {
       return reply;
     },
     life,
-    async renew() {
-      const old = host;
-      const renewing = life.renew(() => stop(old));
-      host = renewing.then(start);
-      host.catch(() => (host = undefined));
-      await renewing;
-    },
+    renew: () => startAfter(life.renew(() => stop(host))),
+    end: (how) => startAfter(stop(host, how)),
+    another: (store) => connectModule(target, secrets, new Lifecycle(store === "same" ? life.tmp() : undefined)),
     async close() {
       await stop(host);
       life.discard();

@@ -43,6 +43,7 @@ export const REP_COLUMNS = {
   attempt: "integer",
   kind: "text",
   format: "integer",
+  workload: "text",
 } satisfies Record<Exclude<keyof RepRecord, "latency_ms">, ColumnType>;
 
 export const mapFields = <T>(fields: Fields, map: (name: string, type: ColumnType) => T): T[] =>

@@ -56,6 +56,10 @@ export const DELETION: FaultTable = {
         held(domain).filter((each) => each.source_id.startsWith(id) && index.remove(domain, each.source_id)).length > 0,
     })),
   ],
+  "cannot-delete-paths": [
+    "An id with a slash is stored, and cannot be deleted.",
+    withIndex(({ index }) => ({ remove: (domain, id) => !id.includes("/") && index.remove(domain, id) })),
+  ],
   "deleting-copy-deletes-original": [
     "Deleting the id of a refused duplicate removes the original.",
     ({ healthy }) => {

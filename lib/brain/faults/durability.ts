@@ -1,3 +1,4 @@
+import type { Brain } from "../brain.js";
 import { type FaultTable, type Injection, withIndex } from "./fault.js";
 import { diskWait, EVERY_MATCH } from "./mechanisms.js";
 
@@ -41,6 +42,46 @@ export const DURABILITY: FaultTable = {
         search: async (args) => ({
           results: (await healthy.search(args)).results.filter((each) => !unindexed.has(each.source_id)),
         }),
+      };
+    },
+  ],
+  "refuses-writes-during-search": [
+    "A write that arrives while a search is running is refused.",
+    ({ healthy }) => {
+      let searching = 0;
+      return {
+        async search(args) {
+          searching++;
+          await diskWait();
+          searching--;
+          return healthy.search(args);
+        },
+        async ingest(args) {
+          if (searching) throw new Error("cannot commit: statements in progress");
+          return healthy.ingest(args);
+        },
+      };
+    },
+  ],
+  "ignores-unversioned-writes": [
+    "A new text with no version number, under a stored id, is acknowledged and dropped.",
+    ({ healthy, index }) => ({
+      ingest: async (args) =>
+        args.version === undefined && index.get(args.domain, args.source_id)
+          ? { source_id: args.source_id, duplicate_detected: false }
+          : healthy.ingest(args),
+    }),
+  ],
+  "caches-searches": [
+    "A search that was made before gets the same reply, whatever was written since.",
+    ({ healthy }) => {
+      const replies = new Map<string, ReturnType<Brain["search"]>>();
+      return {
+        search(args) {
+          const reply = replies.get(JSON.stringify(args)) ?? healthy.search(args);
+          replies.set(JSON.stringify(args), reply);
+          return reply;
+        },
       };
     },
   ],

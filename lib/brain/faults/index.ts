@@ -10,6 +10,7 @@ import { FIDELITY } from "./fidelity.js";
 import { FILTERS_BY_TAG } from "./filters.js";
 import { ISOLATION } from "./isolation.js";
 import { PACKS } from "./packs.js";
+import { PERSISTENCE } from "./persistence.js";
 import { PRECISION } from "./precision.js";
 import { RECALL } from "./recall.js";
 import { UPDATES } from "./updates.js";
@@ -21,7 +22,9 @@ export interface Fault {
   /** The promise of the brain contract that it breaks, from 1. */
   promise: number;
   summary: string;
-  /** The reference brain with this fault, on an empty index. */
+  /** Whether it works on an index that outlasts its process. The others keep a part of what they know in memory. */
+  durable: boolean;
+  /** One process of the reference brain with this fault. */
   brainOn(index: DocumentIndex): Brain;
 }
 
@@ -39,6 +42,7 @@ const TABLES = [
   PACKS,
   UPDATES,
   FILTERS_BY_TAG,
+  PERSISTENCE,
 ];
 
 export const FAULTS: Fault[] = TABLES.flatMap((table, position) =>
@@ -46,6 +50,7 @@ export const FAULTS: Fault[] = TABLES.flatMap((table, position) =>
     name,
     promise: position + 1,
     summary,
+    durable: table === PERSISTENCE,
     brainOn: (index: DocumentIndex) => inject(injection, index),
   })),
 );

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import { InvalidArgumentError, Option } from "commander";
+import { InvalidArgumentError } from "commander";
 import untildify from "untildify";
 import type { Brain } from "../../brain/brain.js";
 import { type DocumentIndex, openIndex } from "../../brain/document-index.js";
@@ -37,7 +37,10 @@ function onlyOne(name: string, earlier: string | undefined): string {
 async function brainFor({ fault, db }: Flags): Promise<Brain> {
   if (fault === undefined) return referenceBrain(indexAt(db));
   const { faultNamed } = await import("../../brain/faults/index.js");
-  return faultNamed(fault).brainOn(openIndex());
+  const { durable, brainOn } = faultNamed(fault);
+  if (db !== undefined && !durable)
+    throw new UsageError(`--fault ${fault} works in memory, and cannot be used with --db`);
+  return brainOn(indexAt(db));
 }
 
 async function listFaults(): Promise<void> {
@@ -51,7 +54,7 @@ export const define: DefineCommand = (command) => {
     .option("--http", "serve Streamable HTTP on 127.0.0.1 and print the address (default: stdio)")
     .option("--port <n>", "the port; implies --http (default: a free one)", port)
     .option("--db <file>", "keep the documents in this SQLite file (default: in memory)", untildify)
-    .addOption(new Option("--fault <name>", "break one promise, in one way").argParser(onlyOne).conflicts("db"))
+    .option("--fault <name>", "break one promise, in one way", onlyOne)
     .option("--faults", "list the faults")
     .action(async (flags: Flags) => {
       if (flags.faults) return listFaults();

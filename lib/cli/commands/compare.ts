@@ -14,7 +14,7 @@ export const define: DefineCommand = (command, exit) => {
     .action((a: string, b: string, flags: BackendFlags & { json?: boolean }) =>
       withBackend(flags, { writes: false }, async ({ store, config }) => {
         const candidate = await findResults(store, b);
-        const baseline = await findResults(store, a, { mode: candidate.mode, except: candidate.run_id });
+        const baseline = await findResults(store, a, { ...candidate, except: candidate.run_id });
         const comparison = compareRuns(baseline, candidate, config.settings.known_failures);
         if (flags.json) printJson(comparison);
         else print(`${comparisonText(comparison)}\n${gateLines(comparison.gate)}`);

@@ -18,6 +18,7 @@ import { onInterrupt } from "../interrupt.js";
 import { withBackend, withBackendFlags } from "../open-backend.js";
 import { present } from "../reporting.js";
 import { settingsFrom, withBudgetFlags } from "../run-flags.js";
+import { shrinkRun } from "../shrink-run.js";
 
 interface Flags extends BackendFlags {
   json?: boolean;
@@ -73,7 +74,10 @@ async function shrinkToFiles(replay: Replay, { out = ".", maxTrials, tries }: Fl
     const { result, ...rest } = await shrink(replay, { maxTrials, tries, signal: controller.signal, onSmaller });
     if (result && Buffer.byteLength(result.yaml) > LIMITS.fileBytes)
       warn(`the case is still over ${LIMITS.fileBytes} bytes, so it will not load until it is shortened`);
-    return { ...rest, result: result && { ...result, ...writeShrunk(out, replay, result) } };
+    return {
+      ...rest,
+      result: result && { ...result, ...writeShrunk(out, replay.of.test_id, replay.request.target.name, result) },
+    };
   } finally {
     stopListening();
   }
@@ -129,6 +133,8 @@ export const define: DefineCommand = (command, exit) => {
         const runner = createLocalRunner(store);
         const backend = { ...opened, runner };
         const run = await followRun(backend, () => startReplay(store, runner, replay)).finally(runner.close);
+        if (run.workload === "explore")
+          return exit(await present(backend, await shrinkRun(store, run, { out: ".", ...flags }), flags));
         if (!flags.json) await present(backend, run, {});
         const measured = run.status === "finished" && run.totals.pass + run.totals.fail > 0;
         if (flags.shrink && measured && run.left_behind)

@@ -1,16 +1,12 @@
-import { Option } from "commander";
-import type { Target } from "../../adapters/profile.js";
-import { referenceTarget } from "../../adapters/resolve.js";
 import { loadConfig } from "../../config/load.js";
 import type { Plan, RunRequest } from "../../engine/artifacts.js";
 import { openConnections } from "../../engine/environment.js";
 import { LOCAL } from "../../engine/local-runner.js";
 import { draftPlan } from "../../engine/plan.js";
-import { UsageError } from "../../input/errors.js";
 import { planDocument, planText } from "../../report/plan-text.js";
 import type { BackendFlags } from "../backend.js";
 import { type DefineCommand, print, printJson, warn } from "../command.js";
-import { list } from "../flags.js";
+import { faultyTarget, withFaultFlag } from "../fault-flag.js";
 import { followRun } from "../follow-run.js";
 import { requestFor, withBackend, withBackendFlags } from "../open-backend.js";
 import { prepareReports, present, type ReportFlags, withReportFlags } from "../reporting.js";
@@ -21,16 +17,6 @@ interface Flags extends BackendFlags, ReportFlags {
   dryRun?: boolean;
 }
 
-async function faultyTarget(target: Target, names: string[]): Promise<Target> {
-  if (target.name !== "reference" || target.connect.command !== referenceTarget().connect.command)
-    throw new UsageError(`--fault breaks the reference brain, and cannot go with the target ${target.name}`);
-  const [name = "", ...others] = new Set(names);
-  if (others.length) throw new UsageError("give one --fault for a run: in one brain, a fault would hide another");
-  (await import("../../brain/faults/index.js")).faultNamed(name);
-  // This brain indexes as it stores, so what it does not find at once is not worth a wait.
-  return { ...referenceTarget(["--fault", name]), name: `reference+${name}`, index_wait_s: 0 };
-}
-
 /** Asks the target for its list of tools, and for nothing else. */
 async function askTarget(request: RunRequest): Promise<Plan> {
   const connections = openConnections(LOCAL);
@@ -38,13 +24,8 @@ async function askTarget(request: RunRequest): Promise<Plan> {
 }
 
 export const define: DefineCommand = (command, exit) => {
-  withReportFlags(withBackendFlags(withRunFlags(command)))
+  withFaultFlag(withReportFlags(withBackendFlags(withRunFlags(command))))
     .argument("[cases...]", "ids, globs, files or folders (default: the default set)")
-    .addOption(
-      new Option("--fault <name>", "break the reference brain; `brainproof brain --faults` lists the ways")
-        .argParser(list)
-        .conflicts("stack"),
-    )
     .option("--dry-run", "show the plan, and run nothing")
     .action(async (cases: string[], flags: Flags) => {
       const config = loadConfig({ file: flags.config });

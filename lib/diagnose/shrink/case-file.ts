@@ -1,4 +1,5 @@
 import { isScalar, visit, Document as YamlDocument } from "yaml";
+import { isHeldToState } from "../../cases/demands.js";
 import type { Case } from "../../cases/schema.js";
 import { TEST_DOMAIN } from "../../cases/script-schema.js";
 import { documentOf, type ScriptCall } from "../../checks/corpus.js";
@@ -14,6 +15,8 @@ export interface Source {
   /** What `{{RUN}}` stood for. */
   label: string;
   cut: Cut;
+  /** Whether an id that is not the default one has to be kept. Default: if the case gives ids. */
+  choosesIds?: boolean;
 }
 
 export const shrunkId = (testId: string): string => `${testId.replace(/-min$/, "").slice(0, 60)}-min`;
@@ -47,28 +50,33 @@ export const withEscapes = (text: string): string =>
 function documentEntries(documents: Document[], source: Source): object[] {
   const { testCase, label: run } = source;
   // A case that gives an id of its own is skipped on a target that assigns them.
-  const choosesIds = testCase.documents.some(({ source_id }) => source_id !== undefined);
+  const { choosesIds = testCase.documents.some(({ source_id }) => source_id !== undefined) } = source;
   const owners = new Map<string, string>();
-  return documents.map(({ label, source_id, title, content, version, tags, metadata, domain, stored }) => {
-    const same_id_as = owners.get(source_id);
-    if (!same_id_as) owners.set(source_id, label);
-    const isOwn = choosesIds && !same_id_as && source_id !== `KB-${run}-${testCase.test_id}-${label}`;
-    return {
-      id: label,
-      same_id_as,
-      ...(isOwn && { source_id: templateOf(source_id, source) }),
-      ...(title !== `Note ${label}` && { title: templateOf(title, source) }),
-      content: templateOf(content, source),
-      ...(version !== 1 && { version }),
-      ...mapTexts({ tags, metadata }, (text) => templateOf(text, source)),
-      ...(domain !== TEST_DOMAIN && { domain }),
-      ...(!stored && { stored }),
-    };
-  });
+  return documents.map(
+    ({ label, source_id, title, content, version, send_version, tags, metadata, domain, stored }) => {
+      const same_id_as = owners.get(source_id);
+      if (!same_id_as) owners.set(source_id, label);
+      const isOwn = choosesIds && !same_id_as && source_id !== `KB-${run}-${testCase.test_id}-${label}`;
+      return {
+        id: label,
+        same_id_as,
+        ...(isOwn && { source_id: templateOf(source_id, source) }),
+        ...(title !== `Note ${label}` && { title: templateOf(title, source) }),
+        content: templateOf(content, source),
+        ...(version !== 1 && { version }),
+        send_version,
+        ...mapTexts({ tags, metadata }, (text) => templateOf(text, source)),
+        ...(domain !== TEST_DOMAIN && { domain }),
+        ...(!stored && { stored }),
+      };
+    },
+  );
 }
 
 function callEntry(call: ScriptCall, scenario: Scenario, source: Source): object {
-  const { operation, subject, domain, expect, ...options } = mapCall(call, (text) => templateOf(text, source));
+  const { operation, subject, domain, expect, after, killed, ...options } = mapCall(call, (text) =>
+    templateOf(text, source),
+  );
   const usual = takesDocument(operation) ? documentOf(scenario, subject).domain : TEST_DOMAIN;
   return {
     [operation]: OPERATIONS[operation].subject ? subject : true,
@@ -80,7 +88,7 @@ function callEntry(call: ScriptCall, scenario: Scenario, source: Source): object
 
 /** A scenario as a case file in format 1.1. `more` adds to its metadata. */
 export function caseText(scenario: Scenario, source: Source, more: Partial<Case> = {}): string {
-  const { test_id, category, severity, promises, requires, unless, checks } = source.testCase;
+  const { test_id, category, severity, promises, requires, unless, checks, own_server } = source.testCase;
   const critical_failures = [...new Set(scenario.script.flat().flatMap(({ critical }) => critical ?? []))];
   const lists = Object.entries({ promises, requires, unless, critical_failures }).filter(([, list]) => list.length);
   const file = new YamlDocument(
@@ -93,11 +101,17 @@ export function caseText(scenario: Scenario, source: Source, more: Partial<Case>
       ...more,
       ...Object.fromEntries(lists),
       ...(storesAtOnce(scenario) && { parallel_ingest: true }),
+      ...(isHeldToState(source.testCase) && { expected_state: true }),
+      own_server,
       checks,
       documents: documentEntries(scenario.documents, source),
-      script: scenario.script.map((calls) => {
-        const entries = calls.map((call) => callEntry(call, scenario, source));
-        return entries.length > 1 ? { parallel: entries } : entries[0];
+      script: scenario.script.flatMap((calls) => {
+        const { after, killed } = calls[0] ?? {};
+        const entries = [
+          ...calls.map((call) => callEntry(call, scenario, source)),
+          ...(killed ? [{ kill: true }] : []),
+        ];
+        return [...(after ? [{ [after]: true }] : []), entries.length > 1 ? { parallel: entries } : entries[0]];
       }),
     },
     { aliasDuplicateObjects: false },

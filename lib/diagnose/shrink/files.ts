@@ -2,7 +2,6 @@ import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { VERSION } from "../../system/package.js";
-import type { Replay } from "../replay.js";
 import { callLines } from "./calls.js";
 import { shrunkId, withEscapes } from "./case-file.js";
 import type { Shrunk } from "./shrink.js";
@@ -11,6 +10,8 @@ export interface ShrunkFiles {
   case_file: string;
   calls_file: string;
 }
+
+type Written = Omit<Shrunk, "before" | "after">;
 
 /** Makes the folder before the search, so that its result cannot be lost for want of a place. */
 export function prepareFolder(dir: string): void {
@@ -23,12 +24,12 @@ export function prepareFolder(dir: string): void {
 }
 
 /** Markdown for a bug report. What the server or a document said stands indented, where it can only be text. */
-function reportText({ request }: Replay, { reason, calls, confirmed, reference }: Shrunk): string {
+function reportText(target: string, { reason, calls, confirmed, reference }: Written): string {
   const block = (lines: string[]): string => lines.map((line) => `    ${line}`).join("\n");
   const seen = confirmed ? `It failed in ${confirmed.failed} of ${confirmed.of} trials on a new connection.` : "";
   return `${[
     `Found and reduced by brainproof ${VERSION}. ${seen}`.trim(),
-    block(withEscapes(`target: ${request.target.name}\n${reason}`).split("\n")),
+    block(withEscapes(`target: ${target}\n${reason}`).split("\n")),
     "Each `>` is the params of one MCP `tools/call`, and `<` its result (its `structuredContent`, where it has one).",
     block(callLines(calls)),
     ...(reference === "pass" ? ["The reference brain passes the same case."] : []),
@@ -36,13 +37,13 @@ function reportText({ request }: Replay, { reason, calls, confirmed, reference }
 }
 
 /** Writes the case and its calls under names that are still free. */
-export function writeShrunk(dir: string, replay: Replay, shrunk: Shrunk): ShrunkFiles {
+export function writeShrunk(dir: string, testId: string, target: string, shrunk: Written): ShrunkFiles {
   for (let n = 1; ; n++) {
-    const base = join(dir, `${shrunkId(replay.of.test_id)}${n > 1 ? `-${n}` : ""}`);
+    const base = join(dir, `${shrunkId(testId)}${n > 1 ? `-${n}` : ""}`);
     const files = { case_file: `${base}.yaml`, calls_file: `${base}.md` };
     if (Object.values(files).some(existsSync)) continue;
     writeFileSync(files.case_file, shrunk.yaml, { flag: "wx" });
-    writeFileSync(files.calls_file, reportText(replay, shrunk), { flag: "wx" });
+    writeFileSync(files.calls_file, reportText(target, shrunk), { flag: "wx" });
     return files;
   }
 }

@@ -1,8 +1,3 @@
-import { methodTools } from "../../adapters/methods.js";
-import { referenceTarget } from "../../adapters/resolve.js";
-import { toolAdapter } from "../../adapters/tool-adapter.js";
-import { openIndex } from "../../brain/document-index.js";
-import { referenceBrain } from "../../brain/reference.js";
 import type { Case } from "../../cases/schema.js";
 import type { Draw } from "../../cases/values.js";
 import { errorResult, type Outcome } from "../../checks/rep-result.js";
@@ -13,6 +8,7 @@ import { LOCAL } from "../../engine/local-runner.js";
 import { newRunId } from "../../engine/run-record.js";
 import { messageOf } from "../../input/errors.js";
 import { runTrial, type Trial } from "../../workloads/trial.js";
+import { inProcess } from "../in-process.js";
 import { isAlike, type Symptom, symptomsOf } from "./symptom.js";
 
 /** The search cannot go on. Its message completes "it ended early, because…". */
@@ -52,8 +48,7 @@ export interface Prover {
 const MAX_ERRORS = 5;
 
 export function createProver({ target, seed }: RunRequest, signal?: AbortSignal): Prover {
-  const reference = referenceTarget();
-  const healthy = toolAdapter(reference, methodTools(referenceBrain(openIndex())));
+  const { target: reference, adapter: healthy } = inProcess();
   const connections = openConnections(LOCAL);
   const draw = (): Omit<Draw, "test_id"> => ({ run_id: newRunId(), rep: 1, seed });
   const left: Trial["left"] = [];
@@ -69,7 +64,7 @@ export function createProver({ target, seed }: RunRequest, signal?: AbortSignal)
       { ...target, index_wait_s: indexWaitS },
       testCase,
       draw(),
-      signal,
+      { signal },
     ).catch(
       (error: unknown): Trial => ({ result: errorResult("infrastructure", messageOf(error)), history: [], left: [] }),
     );

@@ -136,7 +136,7 @@ async function search(
 }
 
 /** Enough repetitions to show a race in 99 runs of 100, even where the machine's load makes it three times as rare. */
-const repetitionsFor = ({ failed, of }: Confirmed): number =>
+export const repetitionsFor = ({ failed, of }: Confirmed): number =>
   Math.ceil(Math.log(0.01) / Math.log(1 - Math.max(1, failed) / (of + 1) / 3));
 
 function resultOf({ of }: Replay, candidates: Candidates, { best, reference, confirmed }: State): Shrunk | null {
@@ -150,7 +150,7 @@ function resultOf({ of }: Replay, candidates: Candidates, { best, reference, con
   return {
     yaml,
     reason: describeFailure(symptom.check),
-    calls: rawCalls(trial.history, symptom, scenario.parallel_ingest),
+    calls: rawCalls(trial.history, symptom.event, scenario.parallel_ingest),
     before: sizeOf(candidates.original),
     after: sizeOf(candidates.completed(scenario)),
     reference,

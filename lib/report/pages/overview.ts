@@ -5,7 +5,7 @@ import { decide } from "../../results/gate.js";
 import { type OpenRun, runHeader } from "../../results/run-document.js";
 import { QUERIES } from "../../results/run-summary.js";
 import { isFlaky } from "../../results/statistics/rates.js";
-import { passedOf, worstOf } from "../../results/wording.js";
+import { modeText, passedOf, worstOf } from "../../results/wording.js";
 import type { CaseSummary } from "../../store/records.js";
 import { excerpt } from "../../system/plain-text.js";
 import { groupBy } from "../group-by.js";
@@ -33,13 +33,13 @@ const CHARTED = 40;
 const LISTED = 5;
 
 async function latestRun(site: Site, { results }: OpenRun): Promise<Content> {
-  const { run_id, target, mode, models, started_at } = results;
+  const { run_id, target, models, started_at } = results;
   return html`<div class="heading"><div class="row"><h1>${site.written ? "Report" : "Latest run"}</h1>${statusBadge(results)}</div><p>${link(site, { page: "run", run_id }, "Open the run")}</p></div>
-${progressNotice(results)}${findingNotices(results)}
+${progressNotice(results)}${findingNotices(site, results)}
 <div class="card stack">${scoreboard(results)}${facts([
     ["Run", runLink(site, run_id)],
     ["Target", excerpt(target, 80)],
-    ["Mode", mode],
+    ["Mode", modeText(results)],
     ["Agent", models.agent],
     ["Started", when(started_at)],
   ])}</div>
@@ -98,7 +98,7 @@ export async function overviewPage(site: Site, { filter = "" }: PlaceOf<"overvie
   const runs = await Promise.all(
     items.map((run) => (run.run_id === latest?.results.run_id ? latest.results : runHeader(site.store, run))),
   );
-  const chart = passRateChart(runs);
+  const chart = passRateChart(runs.filter(({ workload }) => workload === "cases"));
   return {
     title: "Overview",
     live: latest?.results.status === "running",

@@ -4,13 +4,24 @@ import type { Side } from "../../results/comparison.js";
 import type { Gate } from "../../results/gate.js";
 import type { CaseResult, RunHeader, RunResults } from "../../results/run-document.js";
 import { measuredOf } from "../../results/statistics/rates.js";
-import { figure, findingLine, intervalText, passedOf, passRate, worstOf } from "../../results/wording.js";
+import {
+  figure,
+  findingLine,
+  intervalText,
+  modeText,
+  passedOf,
+  passRate,
+  shrunkLine,
+  worstOf,
+} from "../../results/wording.js";
 import { sumOf } from "../../store/records.js";
 import { counted, excerpt } from "../../system/plain-text.js";
 import {
+  action,
   badge,
   type Content,
   dataTable,
+  fold,
   type Html,
   notice,
   outcomeBar,
@@ -19,6 +30,7 @@ import {
   type Tone,
   tiles,
   unmeasuredNote,
+  verbatim,
   when,
 } from "./parts.js";
 import type { Place, Site } from "./site.js";
@@ -36,10 +48,21 @@ export const resultPlace = (run_id: string, { test_id, example }: Pick<CaseResul
     ? { page: "repetition", run_id, test_id, rep: example.rep }
     : { page: "repetitions", run_id, test_id };
 
-/** The pass rate and the four counts, which always stand together. */
-export const findingNotices = ({ findings }: RunResults): Html[] =>
-  findings.map((finding) => notice(findingLine(finding), "fail"));
+/** Each finding, with the history that shows it and the calls that it was shrunk to. */
+export const findingNotices = (site: Site, { run_id, findings, unexplored = [] }: RunResults): Content[] => [
+  ...findings.map((finding) => {
+    const { example, shrunk } = finding;
+    const history = example && action(site, { page: "repetition", run_id, ...example }, "See the history");
+    return [
+      notice(html`${findingLine(finding)} ${history}`, "fail"),
+      shrunk &&
+        html`<div class="card flush">${fold(html`${shrunkLine(shrunk)}`, [verbatim(shrunk.lines.join("\n")), html`<p class="quiet">The case is <code>${shrunk.case_file}</code></p>`])}</div>`,
+    ];
+  }),
+  unexplored.length > 0 && notice(html`<b>Not explored.</b> ${unexplored.join(". ")}.`, "pending"),
+];
 
+/** The pass rate and the four counts, which always stand together. */
 export function scoreboard({ totals, planned }: Side): Html {
   const count = (name: string, outcome: Outcome): Tile => [
     name,
@@ -73,7 +96,7 @@ export const runsTable = (site: Site, runs: RunHeader[]): Html =>
     ],
     ["started", (run) => when(run.started_at), "wide"],
     ["target", (run) => excerpt(run.target, 40), "wide text"],
-    ["mode", (run) => `${run.mode}${run.derived ? `, ${run.derived.how}` : ""}`, "wide"],
+    ["mode", (run) => modeText(run), "wide"],
     ["result", statusBadge],
     ["passed", (run) => passedOf(run.totals), "number wide"],
     ["pass rate", (run) => passRate(run.totals), "number"],

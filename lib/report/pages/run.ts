@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import { decide } from "../../results/gate.js";
 import type { OpenRun, RunResults } from "../../results/run-document.js";
 import type { Summary } from "../../results/run-summary.js";
-import { duration, figure, listed, percent } from "../../results/wording.js";
+import { duration, figure, listed, modeText, percent } from "../../results/wording.js";
 import { percentile } from "../../store/histogram.js";
 import type { Histogram } from "../../store/records.js";
 import { counted } from "../../system/plain-text.js";
@@ -97,7 +97,7 @@ function settings(site: Site, { results, request }: OpenRun): Html {
   const unassessed = mode === "scripted" ? (request?.cases.filter((each) => each.tests_reasoning) ?? []) : [];
   return facts([
     ["Target", target],
-    ["Mode", mode],
+    ["Mode", modeText(results)],
     ["Generator", models.generator],
     ["Agent", models.agent],
     ["Judge", models.judge],
@@ -135,7 +135,7 @@ export async function runPage(site: Site, { run_id: asked, from = 0 }: PlaceOf<"
       (comparison || gate.accepted.length + gate.remarks.length > 0) &&
         notice(html`<b>Gate ${gate.status}.</b> ${[gate.reason, ...gate.remarks].join(" ")}`, GATE_TONES[gate.status]),
       !request && notice("The run's settings and cases cannot be shown: a stored artifact is damaged."),
-      findingNotices(results),
+      findingNotices(site, results),
       left_behind > 0 && notice(`${counted(left_behind, "document")} may still be in ${target}.`),
       html`<div class="card stack">${scoreboard(results)}${settings(site, run)}</div>`,
       totals.fail + totals.error > 0 &&

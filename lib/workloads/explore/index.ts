@@ -1,0 +1,94 @@
+import type { Target } from "../../adapters/profile.js";
+import { type Case, caseSchema } from "../../cases/schema.js";
+import { PROMISES } from "../../checks/state/rules.js";
+import type { Capabilities } from "../../contract/adapter.js";
+import { LIMITS } from "../../input/limits.js";
+import { VERSION } from "../../system/package.js";
+import { heldToState } from "../held-to-state.js";
+import { type Feature, lacks } from "../needs.js";
+import type { Workload } from "../workload.js";
+import { generateHistory } from "./history.js";
+import { KINDS, type Kind, usualMix } from "./mixes.js";
+import { Sampler } from "./sampler.js";
+
+export const EXPLORE_DEFAULTS = { seconds: 30, max_documents: 200 } as const;
+
+export const FEWEST_DOCUMENTS = 20;
+
+/** The health check may store this many samples beside a history's documents. */
+const SAMPLES = 5;
+
+/** How many documents one history may leave in a server that is not disposable: half of what the whole run may. */
+export const documentsPerHistory = (max_documents: number = EXPLORE_DEFAULTS.max_documents): number =>
+  Math.floor(max_documents / 2);
+
+const PREFIX = "explore-";
+
+const BY_ID = new Map(Object.entries(KINDS).map(([name, kind]) => [PREFIX + name, kind]));
+
+export const kindOf = ({ test_id }: Pick<Case, "test_id">): Kind | undefined => BY_ID.get(test_id);
+
+/** Each kind of history as the case that a run's records are filed under. Its repetitions are its histories. */
+export const exploreCases = (): Case[] =>
+  [...BY_ID].map(([test_id, { title, server }]) => ({
+    ...caseSchema.parse({
+      ...{ schema_version: "1.1", test_id, title, category: "explore", repetitions: LIMITS.repsPerCase },
+      ...{ expected_state: true, own_server: server === "own", flaky: true },
+      about: {
+        what: "Whether every reply in a generated history is one that the promises allow.",
+        how: `${title}. The seed and the repetition's number decide the calls.`,
+        why: "A fixed script finds only the faults that its author thought of.",
+      },
+    }),
+    ...{ num_documents: 0, num_questions: 0, file: "none", yaml: "# Its histories are generated.\n", hash: VERSION },
+  }));
+
+/** What each promise needs of a target, beyond a write and a read. */
+const NEEDED: Record<number, Feature[]> = {
+  3: ["search"],
+  4: ["search"],
+  6: ["ingest.version"],
+  7: ["delete"],
+  8: ["domains"],
+  9: ["verify"],
+  10: ["pack"],
+  11: ["update"],
+  12: ["ingest.tags", "search.tags"],
+  13: ["restarts"],
+};
+
+/** A sentence for each promise that cannot be explored on a target. */
+export function unexplored(target: Target, capabilities: Capabilities): string[] {
+  const lacking = (features: Feature[] = []): string | undefined =>
+    features.map((feature) => lacks(target, capabilities, feature)).find(Boolean);
+  if (lacking(["ingest", "fetch or search"])) return ["Any promise: the target has to store, and to fetch or search"];
+  return PROMISES.flatMap((name, index) => {
+    const lack = lacking(NEEDED[index + 1]);
+    return lack ? `Promise ${index + 1} (${name}): the target lacks ${lack}` : [];
+  });
+}
+
+/** Histories that are generated from the seed, and judged by the expected state alone. */
+export const explore: Workload = {
+  ...heldToState,
+  unfit: (testCase) => (kindOf(testCase) ? undefined : "it is no kind of generated history"),
+
+  needs: (testCase) => ({
+    features: ["ingest", "fetch or search", ...(kindOf(testCase)?.needs ?? [])],
+    ...{ written: [], documents: 0, results: 0 },
+  }),
+
+  skipReason: (_, { ids, limits: { id_pattern = "" } }) =>
+    ids === "kept" && !new RegExp(id_pattern).test("zqabcdefghjk2")
+      ? "an id of small letters and digits is outside the target's limits.id_pattern"
+      : undefined,
+
+  async generate({ testCase, draw, capabilities, settings }) {
+    const sampler = new Sampler(draw);
+    const mix = { ...usualMix(sampler), ...kindOf(testCase)?.mix(sampler, draw.rep) };
+    const room = capabilities.disposable
+      ? LIMITS.documentsPerRep - 500
+      : documentsPerHistory(settings.max_documents) - SAMPLES;
+    return generateHistory(sampler, mix, capabilities, room);
+  },
+};

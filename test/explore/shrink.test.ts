@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { REPORTED_FAULTS } from "../../bench/explore/reported-faults.mjs";
+import { inject } from "../../lib/brain/faults/fault.js";
+import { faultNamed } from "../../lib/brain/faults/index.js";
+import { parseCase } from "../../lib/cases/parse.js";
+import { shrinkHistory } from "../../lib/diagnose/explore/shrink.js";
+import { inProcess } from "../../lib/diagnose/in-process.js";
+import { callLines } from "../../lib/diagnose/shrink/calls.js";
+import { parseYaml } from "../../lib/input/yaml-source.js";
+import { runInProcess } from "../support/in-process.js";
+import { histories } from "./support.js";
+
+const REVIVES = REPORTED_FAULTS["indexer-revives-deleted"];
+
+async function firstViolation(brain, seed) {
+  let made = 0;
+  for await (const trial of histories(brain, seed)) {
+    const check = trial.checks?.find(({ passed }) => !passed);
+    if (check) return { ...trial, check };
+    made += trial.operations;
+    if (made > 10_000) throw new Error("nothing was found");
+  }
+}
+
+test.each([
+  ["converts-line-ends", 2, 2, /\\r\\n/],
+  ["deleted-in-search", 7, 3, /brain_delete/],
+  ["update-clears-tags", 11, 3, /"tags":/],
+  ["delete-crosses-domains", 8, 3, /brain-test-b/],
+  ["loses-parallel-writes", 1, 3, /2 calls at once/],
+  ["deletes-are-not-saved", 13, 3, /start it again/],
+  ["index-per-process", 13, 3, /to the second process/],
+])("%s is found and shrunk to a case that names promise %i, in at most %i calls", async (name, promise, most, sign) => {
+  const brain = inProcess(faultNamed(name));
+  const violated = await firstViolation(brain, name);
+  const shrunk = await shrinkHistory(violated, { ...brain, name: "found", until: Date.now() + 50_000 });
+  expect(shrunk).toMatchObject({ minimal: true, check: { promise } });
+  expect(shrunk.size).toBeLessThanOrEqual(most);
+  const lines = callLines(shrunk.calls).join("\n");
+  expect(lines).toMatch(sign);
+  expect(lines).toContain("this reply is the wrong one");
+
+  const written = parseCase(parseYaml(shrunk.yaml, "found.yaml"), (warning) => expect.fail(warning));
+  const outcomeOn = async (on) => (await runInProcess(on, [written]))[0].outcome;
+  expect([await outcomeOn(inProcess(faultNamed(name))), await outcomeOn(inProcess())]).toEqual(["fail", "pass"]);
+});
+
+test("a delete that has to arrive in the middle of a write is found, and its case and calls keep the delay", async () => {
+  const brain = () =>
+    inProcess({ ...faultNamed("deleted-in-search"), brainOn: (index) => inject(REVIVES.inject, index) });
+  const faulty = brain();
+  const violated = await firstViolation(faulty, "chase");
+  const shrunk = await shrinkHistory(violated, { ...faulty, name: "found", until: Date.now() + 50_000 });
+  expect(shrunk.size).toBeLessThanOrEqual(4);
+  expect(shrunk.yaml).toMatch(/delete: "D1"\s+delay_ms: \d/);
+  expect(callLines(shrunk.calls).join("\n")).toMatch(/ms later.*\n.*brain_delete/);
+});
+
+test("a shrink whose time is up before its first trial gives no case", async () => {
+  const brain = inProcess(faultNamed("deleted-in-fetch"));
+  const violated = await firstViolation(brain, "late");
+  expect(await shrinkHistory(violated, { ...brain, name: "late", until: 0 })).toBeUndefined();
+});
