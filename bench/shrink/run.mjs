@@ -3,6 +3,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { DURABLE, referenceTarget } from "../../dist/lib/adapters/resolve.js";
 import { openIndex } from "../../dist/lib/brain/document-index.js";
 import { FAULTS } from "../../dist/lib/brain/faults/index.js";
 import { serveOverHttp } from "../../dist/lib/brain/http.js";
@@ -28,28 +29,39 @@ const cases = loadCases([packagePath("cases")]).filter((each) => each.default_se
 const dir = mkdtempSync(join(tmpdir(), "brainproof-bench-"));
 const store = join(dir, "store");
 
-/** Serves a new brain for the length of `work`, which gets its profile's file. */
-async function withBrain(brainOn, work) {
+/** Serves a new brain for the length of `work`, which gets its profile's file. Only one on stdio can be restarted. */
+async function withBrain({ name, brainOn, durable }, work) {
+  const target = join(dir, "brain.yaml");
+  if (durable) {
+    const { connect } = referenceTarget([...(name ? ["--fault", name] : []), ...DURABLE]);
+    writeFileSync(target, JSON.stringify({ connect, index_wait_s: 0 }));
+    return work(target);
+  }
   const brain = brainOn(openIndex());
   const { url, close } = await serveOverHttp(() => brainServer(brain), 0);
-  const target = join(dir, "brain.yaml");
   writeFileSync(target, JSON.stringify({ connect: { url }, index_wait_s: 0 }));
   return work(target).finally(close);
 }
 
-const totalsOn = (brainOn, file) =>
-  withBrain(brainOn, async (target) => (await run({ cases: [file], target, store })).totals);
+const totalsOn = (brain, file) =>
+  withBrain(brain, async (target) => (await run({ cases: [file], target, store })).totals);
 
 async function measure(fault, test_id) {
-  const { result, trials, file } = await withBrain(fault.brainOn, async (target) => {
+  const { result, trials, file } = await withBrain(fault, async (target) => {
     const { run_id } = await run({ cases: [test_id], target, store, reps: 1, seed: SEED });
     const opened = openLocalStore(store);
     const replay = await prepareReplay(opened, loadConfig({}), { run_id, test_id, rep: 1 }).finally(opened.close);
     const shrinking = await shrink(replay);
-    return { ...shrinking, file: shrinking.result && writeShrunk(dir, replay, shrinking.result).case_file };
+    return {
+      ...shrinking,
+      file: shrinking.result && writeShrunk(dir, replay.of.test_id, "brain", shrinking.result).case_file,
+    };
   });
   if (!result) return { trials, holds: false };
-  const [faulty, healthy] = [await totalsOn(fault.brainOn, file), await totalsOn(referenceBrain, file)];
+  const [faulty, healthy] = [
+    await totalsOn(fault, file),
+    await totalsOn({ brainOn: referenceBrain, durable: fault.durable }, file),
+  ];
   return { trials, ...result, holds: faulty.fail > 0 && healthy.pass > 0 && !healthy.fail };
 }
 

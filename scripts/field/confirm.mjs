@@ -36,6 +36,49 @@ const FINDINGS = {
     }
     return false;
   },
+  "keeps the old text under an id": async ({ store, find }) => {
+    for (const word of ["quorvex", "marlinspike"]) await store("first", `${sentence(word)} ${sentence("barleycorn")}`);
+    const kept = await find("barleycorn");
+    return kept.includes("quorvex") && !kept.includes("marlinspike");
+  },
+  "mixes two parallel writes of an id": async ({ store, read }) => {
+    for (let round = 0; round < 20; round++) {
+      const texts = ["a".repeat(40), "b".repeat(20)];
+      await Promise.all(texts.map((text) => store(`note${round}`, text)));
+      if (!texts.includes(await read(`note${round}`))) return true;
+    }
+    return false;
+  },
+  "loses the writes of a second process": async ({ store, find }, withSecond) =>
+    withSecond(async (second) => {
+      const words = Array.from({ length: 20 }, (_, n) => [`quorvex${n}a`, `quorvex${n}b`]);
+      for (const [a, b] of words) await Promise.all([store(a, sentence(a)), second.store(b, sentence(b))]);
+      const kept = await find("quorvex");
+      return words.flat().some((word) => !kept.includes(word));
+    }),
+  "refuses a query that starts with *": async ({ store, ask }) => {
+    await store("first", sentence("quorvex"));
+    return (await ask("quorvex")).includes("barley") && (await ask("*quorvex")).includes("Search Failed");
+  },
+  "does not store a text again after an update": async ({ store, update, read }) => {
+    const [first, second] = [await store(sentence("quorvex")), sentence("marlinspike")];
+    await update(first.drawer_id, second);
+    const again = await store(sentence("quorvex"));
+    return again.drawer_id === first.drawer_id && (await read(again.drawer_id)).content === second;
+  },
+  "takes two spellings of an accent in an id as one": async ({ store, read }) => {
+    await store("caf\u00e9", sentence("quorvex"));
+    await store("cafe\u0301", sentence("marlinspike"));
+    return (await read("caf\u00e9")).includes("marlinspike");
+  },
+  "trims an id": async ({ store, find }) => {
+    await store(" first", sentence("quorvex"));
+    return (await find("quorvex")).includes('"first"');
+  },
+  "misses a word after a NUL": async ({ store, find }) => {
+    await store("first", sentence("marlinspike \0 quorvex"));
+    return (await find("marlinspike")).includes("barley") && !(await find("quorvex")).includes("barley");
+  },
   "trims a text": changes(`  ${sentence("quorvex")}  `),
   "changes line breaks": changes(`${sentence("quorvex")}\r\nNext.\n\n\n\nLast.`),
   "drops invisible characters": changes(`${sentence("quorvex")} \u200fRight \u{1F469}\u200d\u{1F52C}.`),
@@ -65,6 +108,13 @@ const graph = (call) => ({
   store: (name, text) => call("create_entities", { entities: [{ name, entityType: "note", observations: [text] }] }),
   find: (query) => call("search_nodes", { query }),
 });
+const GRAPH_FINDINGS = [
+  "stores a copy",
+  "loses parallel writes",
+  "loses the writes of a second process",
+  "keeps the old text under an id",
+];
+
 /** A server without a search is asked for both files. */
 const readBoth = (read) => async () => `${await read("first")}${await read("second")}`;
 
@@ -82,6 +132,7 @@ const SERVERS = {
       store: (title, content) => call("write_note", { title, content, directory: "notes" }).then(() => sleep(3000)),
       storeNow: (title, content) => call("write_note", { title, content, directory: "notes" }),
       remove: (identifier) => call("delete_note", { identifier, output_format: "json" }),
+      ask: (query) => call("search_notes", { query, search_type: "text", output_format: "json" }),
       find: async (query) => {
         const reply = await call("search_notes", { query, search_type: "text", output_format: "json" });
         return JSON.parse(reply)
@@ -89,7 +140,7 @@ const SERVERS = {
           .join("\n");
       },
     }),
-    ["stores a copy", "reads NOT as an operator", "finds a deleted note"],
+    ["stores a copy", "reads NOT as an operator", "refuses a query that starts with *", "finds a deleted note"],
   ],
   chroma: [
     (call) => ({
@@ -98,24 +149,40 @@ const SERVERS = {
     }),
     ["stores a copy"],
   ],
-  "knowledge-graph": [graph, ["stores a copy", "loses parallel writes"]],
+  "knowledge-graph": [graph, GRAPH_FINDINGS],
   "memory-bank": [
     (call) => ({
       store: (fileName, content) => call("memory_bank_write", { projectName: "notes", fileName, content }),
       find: readBoth((fileName) => call("memory_bank_read", { projectName: "notes", fileName })),
+      read: (fileName) => call("memory_bank_read", { projectName: "notes", fileName }),
     }),
-    ["stores a copy"],
+    ["stores a copy", "keeps the old text under an id", "mixes two parallel writes of an id"],
   ],
   "memory-keeper": [
     (call) => ({
       store: (key, value) => call("context_save", { key, value }),
       find: (query) => call("context_search", { query, includeMetadata: true }),
     }),
-    ["stores a copy", "misses accented capitals"],
+    ["stores a copy", "misses accented capitals", "misses a word after a NUL"],
   ],
   "memory-libsql": [
     graph,
-    ["stores a copy", "trims a text", "changes line breaks", "drops invisible characters", "misses accented capitals"],
+    [
+      "stores a copy",
+      "trims a text",
+      "trims an id",
+      "changes line breaks",
+      "drops invisible characters",
+      "misses accented capitals",
+    ],
+  ],
+  mempalace: [
+    (call) => ({
+      store: (content) => call("mempalace_add_drawer", { wing: "notes", room: "notes", content }).then(JSON.parse),
+      update: (drawer_id, content) => call("mempalace_update_drawer", { drawer_id, content }),
+      read: (drawer_id) => call("mempalace_get_drawer", { drawer_id }).then(JSON.parse),
+    }),
+    ["does not store a text again after an update"],
   ],
   qdrant: [
     (call) => ({
@@ -128,10 +195,11 @@ const SERVERS = {
     (call) => ({
       store: (path, content) => call("write_file", { path, content }),
       find: readBoth((path) => call("read_text_file", { path })),
+      read: (path) => call("read_text_file", { path }),
     }),
-    ["stores a copy"],
+    ["stores a copy", "takes two spellings of an accent in an id as one"],
   ],
-  "server-memory": [graph, ["stores a copy", "loses parallel writes"]],
+  "server-memory": [graph, GRAPH_FINDINGS],
 };
 
 /** Gives `work` the command and the environment that start a server on an empty folder. */
@@ -149,9 +217,11 @@ async function onEmptyStore(connect, work) {
 async function overMcp(start, calls, check) {
   const client = new Client({ name: "confirm", version: "1" });
   await client.connect(new StdioClientTransport({ ...start, stderr: "ignore" }));
-  const call = async (name, args) =>
-    (await client.callTool({ name, arguments: args })).content.map(({ text }) => text).join("\n");
-  return check(calls(call)).finally(() => client.close());
+  const call = (name, args) =>
+    client
+      .callTool({ name, arguments: args })
+      .then(({ content }) => content.map(({ text }) => text).join("\n"), String);
+  return check(calls(call), (second) => overMcp(start, calls, second)).finally(() => client.close());
 }
 
 /** mem0ai is a library, so its own methods are called, in Python. */

@@ -1,6 +1,7 @@
 // Runs the suite on the bundled profiles' real servers, and prints a Markdown table.
-//   npm run field -- [--install-only | --no-install] [--drafts | --confirm] [PROFILE...]
+//   npm run field -- [--install-only | --no-install] [--drafts | --confirm | --explore] [PROFILE...]
 // With --drafts it runs `init` on each server instead, and `doctor` on the unedited draft.
+// With --explore it explores each server, and keeps the shrunk findings in the cache.
 // With --confirm it shows each documented finding by raw calls.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
@@ -13,7 +14,7 @@ import { cache, commandOf, install, offlineEnvironment } from "./install.mjs";
 
 const flag = { type: "boolean" };
 const { values: flags, positionals } = parseArgs({
-  options: { "install-only": flag, "no-install": flag, drafts: flag, confirm: flag },
+  options: { "install-only": flag, "no-install": flag, drafts: flag, confirm: flag, explore: flag },
   allowPositionals: true,
 });
 const unknown = positionals.find((name) => !bundledNames().includes(name));
@@ -61,6 +62,29 @@ function draft({ name, connect }) {
   return passes;
 }
 
+function explore({ name, connect }) {
+  const out = join(cache, "findings", name);
+  rmSync(out, { recursive: true, force: true });
+  // The servers from PyPI start and answer much more slowly.
+  const flags = [
+    "--seconds",
+    connect.package ? "15" : "60",
+    "--shrink-seconds",
+    "20",
+    "--seed",
+    "field",
+    "--out",
+    out,
+    "--json",
+  ];
+  const { stdout, stderr } = brainproof(["explore", "--target", name, ...flags]);
+  if (!stdout) return printRow(name, `did not run: ${stderr.trim().split("\n").at(-1)}`) ?? false;
+  writeFileSync(join(cache, `${name}-explored.json`), stdout);
+  const { totals, metrics, findings } = JSON.parse(stdout);
+  printRow(name, metrics.calls, metrics.histories, totals.error, findings.length);
+  return totals.error === 0;
+}
+
 async function findings(target) {
   const results = await confirm(target);
   for (const [finding, isSeen] of results) printRow(target.name, finding, isSeen ? "yes" : "NO");
@@ -71,7 +95,9 @@ const [heads, measure, chosen] = flags.drafts
   ? [["Profile", "doctor on the draft"], draft, targets.filter(({ connect }) => !connect.module)]
   : flags.confirm
     ? [["Profile", "Finding", "Seen"], findings, targets]
-    : [["Profile", "Passed", "Failed", "Errors", "Skipped", "Seconds", "Failed cases"], suite, targets];
+    : flags.explore
+      ? [["Profile", "Calls", "Histories", "Errors", "Findings"], explore, targets]
+      : [["Profile", "Passed", "Failed", "Errors", "Skipped", "Seconds", "Failed cases"], suite, targets];
 
 if (!flags["no-install"]) await install(targets);
 if (!flags["install-only"]) {
