@@ -4,7 +4,7 @@ import { posix } from "node:path";
 import { globSync } from "tinyglobby";
 
 const order =
-  "input system contract config claims models checks cases adapters workloads store engine brain diagnose results report aws verify api cli stack".split(
+  "input system contract config claims models checks cases datasets adapters workloads store engine brain diagnose results report aws verify api cli stack".split(
     " ",
   );
 

@@ -1,34 +1,13 @@
 // The harness's own cost. Name measures to take only those: node bench/harness/run.mjs calls latency
-import { fork, spawn } from "node:child_process";
+import { fork } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { fileURLToPath } from "node:url";
 import { openLocalStore } from "../../dist/lib/index.js";
+import { BINARY, here, measure, repeated, times } from "./measure.mjs";
 
-const here = (path) => fileURLToPath(new URL(path, import.meta.url));
-const BINARY = here("../../dist/bin/brainproof.js");
 const THREE = ["VRF-001", "NIH-002", "DDP-002"];
-const median = (values) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
-const times = (a, b) => `${(a / b).toFixed(2)} times`;
-
-async function measure(args) {
-  const start = performance.now();
-  const child = spawn(process.execPath, ["-r", here("usage.cjs"), ...args], {
-    stdio: ["ignore", "ignore", "pipe", "pipe"],
-  });
-  const [[status], errors, usage] = await Promise.all([once(child, "exit"), text(child.stderr), text(child.stdio[3])]);
-  if (status !== 0) throw new Error(`${args.join(" ")} exited with ${status}: ${errors}`);
-  return { ...JSON.parse(usage), wallMs: performance.now() - start };
-}
-
-async function repeated(count, take) {
-  const samples = [];
-  while (samples.length < count) samples.push(await take());
-  return Object.fromEntries(Object.keys(samples[0]).map((key) => [key, median(samples.map((sample) => sample[key]))]));
-}
 
 /** One whole `brainproof run`, start-up included. It must pass. */
 async function measureRun(args) {

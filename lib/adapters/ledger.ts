@@ -1,9 +1,9 @@
 import { randomBytes, randomUUID } from "node:crypto";
 import { type Corpus, writesOf } from "../checks/corpus.js";
-import { wording } from "../claims/words.js";
-import { CANARY, type Place, placeOf } from "../contract/document.js";
+import { CANARIES, CANARY, type Place, placeOf } from "../contract/document.js";
 import type { Item } from "../contract/operation.js";
 import { probesOf } from "./probe.js";
+import { TextIndex } from "./text-index.js";
 
 /** An entry of an attempt's journal: something about a document that the corpus does not tell. */
 export interface Write extends Place {
@@ -16,6 +16,8 @@ export interface Write extends Place {
    * `merged`: the server took the text for a copy of a document that is not ours.
    */
   state?: "deleting" | "deleted" | "merged";
+  /** In place of all that: the documents of a dataset may have been sent up to this one, and none beyond it. */
+  announced?: number;
   /** In milliseconds since 1970. */
   at?: number;
 }
@@ -25,8 +27,6 @@ export interface Journal {
   /** Resolves once the entry would survive a crash. */
   append(write: Write): Promise<void>;
 }
-
-const CANARIES = new RegExp(CANARY.source, "gi");
 
 const keysOf = (write: Place & { title?: unknown }): string[] => [
   `id ${placeOf(write)}`,
@@ -61,12 +61,13 @@ export class Ledger {
   private readonly texts = new Map<string, string[]>();
   private readonly canaries = new Set<string>();
   private readonly otherTokens: string[];
-  private readonly wordings = new Map<string, string>();
+  private readonly index = new TextIndex();
   private readonly sent = new Map<string, Place[]>();
   /** The latest entry for each id in each domain, since a domain may number its documents by itself. */
   private readonly byDomainId = new Map<string, { write: Write; unnamed: number }>();
   /** How many acknowledged writes were told no id. */
   private unnamed = 0;
+  private announced = 0;
   readonly probeOf: ReturnType<typeof probesOf>;
 
   constructor(
@@ -89,6 +90,12 @@ export class Ledger {
     await this.journal.append(entry);
   }
 
+  /** Records that the first `count` documents of a dataset are about to be sent. */
+  async announce(count: number): Promise<void> {
+    const last = this.corpus.documents.at(Math.min(count, this.corpus.documents.length) - 1);
+    if (last) await this.record({ domain: last.domain, source_id: last.source_id, announced: count });
+  }
+
   noteSent({ domain, source_id, title }: Place & { title?: unknown }): void {
     for (const key of keysOf({ domain, source_id, title })) push(this.sent, key, { domain, source_id });
   }
@@ -109,8 +116,11 @@ export class Ledger {
 
   /** Every place that may hold one of our documents. The order stays the same as the journal grows. */
   places(): Place[] {
-    return [...this.byPlace.values()].flatMap(([first]) =>
-      first ? { domain: first.domain, source_id: first.source_id } : [],
+    const unsent = new Set(
+      this.corpus.origin === "dataset" ? this.corpus.documents.slice(this.announced).map(placeOf) : [],
+    );
+    return [...this.byPlace].flatMap(([key, [first]]) =>
+      first && !unsent.has(key) ? { domain: first.domain, source_id: first.source_id } : [],
     );
   }
 
@@ -180,6 +190,7 @@ export class Ledger {
    * may delete those before it. A server that keys on titles keeps their texts in its place.
    */
   namesakesOf(sourceId: string): string[] {
+    if (this.corpus.origin === "dataset") return [];
     const written = writesOf(this.corpus);
     const title = written.find(({ source_id }) => source_id === sourceId)?.title;
     const titled = [...new Set(written.flatMap((each) => (each.title === title ? each.source_id : [])))];
@@ -200,20 +211,7 @@ export class Ledger {
 
   /** Finds our document by its text: the one that shares most of its fresh tokens. `likely` wins a tie. */
   recognise(text = "", likely?: string): string | undefined {
-    const words = wording(text);
-    const tokens = words.split(" ").filter((word) => CANARY.test(word));
-    let best: { id?: string; score: number } = { score: 0 };
-    for (const [id, contents] of this.texts) {
-      for (const content of contents) {
-        const own = this.wordings.get(content) ?? wording(content);
-        this.wordings.set(content, own);
-        const shared = tokens.filter((token) => own.includes(token)).length;
-        // A mere part of a text proves nothing without a token: the user's own documents must never pass for ours.
-        const score = own === words ? 1000 : shared + (shared && own.includes(words) ? 0.5 : 0);
-        if (score > best.score || (score && score === best.score && id === likely)) best = { id, score };
-      }
-    }
-    return best.id;
+    return this.index.recognise(text, likely);
   }
 
   private latest(id: string, domain?: string): Write | undefined {
@@ -226,6 +224,10 @@ export class Ledger {
   }
 
   private learn(write: Write): void {
+    if (write.announced) {
+      this.announced = write.announced;
+      return;
+    }
     push(this.byPlace, placeOf(write), write);
     if (write.server_id) {
       this.byServerId.set(write.server_id, write);
@@ -236,7 +238,10 @@ export class Ledger {
   }
 
   private learnText(sourceId: string, content: string, title = ""): void {
-    if (!this.textsOf(sourceId).includes(content)) push(this.texts, sourceId, content);
+    if (!this.textsOf(sourceId).includes(content)) {
+      push(this.texts, sourceId, content);
+      this.index.add(sourceId, content);
+    } else if (!title) return;
     for (const canary of `${content} ${title}`.toLowerCase().match(CANARIES) ?? []) this.canaries.add(canary);
   }
 }

@@ -47,6 +47,14 @@ export function referenceTarget(args: string[] = []): Target {
   return { ...profileSchema.parse({ connect, index_wait_s: 0 }), name: "reference", lines: {} };
 }
 
+/** BM25 in a process of its own, which `bench` takes as `--target bm25`. */
+export function baselineTarget(): Target {
+  // It keeps nothing on disk. Naming `{{tmp}}` is how a profile says that a server is disposable.
+  const connect = { module: packagePath("dist/lib/adapters/bm25/module.js"), env: { BM25_STORE: "{{tmp}}" } };
+  const capabilities = { persistent: false, title: false, version: false };
+  return { ...profileSchema.parse({ connect, capabilities, index_wait_s: 0 }), name: "bm25", lines: {} };
+}
+
 export const bundledNames = (): string[] =>
   readdirSync(packagePath("profiles"))
     .filter((file) => file.endsWith(".yaml"))
@@ -68,10 +76,10 @@ function fromText(text: string, name: string | undefined, dir: string, configure
   throw new UsageError(`unknown target "${text}"; ${hint}`);
 }
 
-/** Finds the target that a flag or setting means: a configured name, a bundled one, a profile's file, or an address. */
-export function resolveTarget(text: string, config: Config): Target {
+/** Finds the target that a flag or setting means: a configured name, a bundled one, a profile's file, or an address. `others` are only suggested. */
+export function resolveTarget(text: string, config: Config, others: string[] = []): Target {
   const { targets } = config.settings;
-  if (!Object.hasOwn(targets, text)) return fromText(text, undefined, ".", Object.keys(targets));
+  if (!Object.hasOwn(targets, text)) return fromText(text, undefined, ".", [...Object.keys(targets), ...others]);
   const entry = targets[text];
   if (typeof entry !== "string") return fromSource(text, config.source, ["targets", text], config.dir);
   return locatedAt(config.source, ["targets", text], () => fromText(entry, text, config.dir, []));

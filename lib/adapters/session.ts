@@ -11,6 +11,7 @@ import type { Ledger } from "./ledger.js";
 import { misreading } from "./misreading.js";
 import { isShown } from "./ownership.js";
 import type { Target } from "./profile.js";
+import { shortEvent } from "./shorten.js";
 import { turnsAt } from "./turns.js";
 import { needsProof, prepareWrite, type Removal, removeDocument, type Writer } from "./writes.js";
 
@@ -134,6 +135,10 @@ export class Session {
     return isShown(this.writer, place);
   }
 
+  private get holdsDataset(): boolean {
+    return this.ledger.corpus.origin === "dataset";
+  }
+
   /** Does what has to come before an operation is sent, and returns the function that sends it. */
   private async prepare({ operation, args, process, delay_ms }: Invoke, caller: Caller): Promise<() => Promise<Event>> {
     const writer = process ? this.writerFor(process) : this.writer;
@@ -181,9 +186,11 @@ export class Session {
       ...{ operation, args, subject: subject === undefined ? undefined : `${subject}`, ...caller },
       ...{ start: Date.now(), end: Date.now(), outcome: "unknown", result: { items: [] }, calls: [] },
     };
-    log.history.push(event);
+    const position = log.history.push(event) - 1;
     Object.assign(event, await act(), { end: Date.now() });
-    log.trace.push(...event.calls);
+    const logged = this.holdsDataset ? shortEvent(event, position) : event;
+    log.history[position] = logged;
+    log.trace.push(...logged.calls);
     return event;
   }
 
@@ -208,7 +215,9 @@ export class Session {
       ? this.ledger.writesAt(place).findLast((write) => write.server_id)?.server_id
       : undefined;
     const completed = await send(operation, args, id ?? this.ledger.unusedId());
-    const mistake = misreading(this.target, { operation, ...completed }, this.ledger.corpus.documents);
+    // A bench traces results by their text too, so an id that is not ours is no mistake there.
+    const mistake =
+      !this.holdsDataset && misreading(this.target, { operation, ...completed }, this.ledger.corpus.documents);
     if (mistake) return outcomeOf(mistake, completed.calls);
     // An id that was freed may name another document by now, which is no answer about this one.
     const freed = id !== undefined && !this.ledger.idsOf(place).some((write) => write.server_id === id && !write.state);

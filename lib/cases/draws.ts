@@ -19,6 +19,11 @@ export function randomFrom(key: string): Random {
 
 export const pick = (random: Random, choices: ArrayLike<string>): string => choices[random(choices.length)] ?? "";
 
+export function shuffled<T>(random: Random, items: readonly T[]): T[] {
+  const ranked = items.map((item) => ({ item, rank: random(2 ** 30) }));
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
+}
+
 const repeat = (times: number, draw: () => string): string => Array.from({ length: times }, draw).join("");
 const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
@@ -34,7 +39,7 @@ const FILLER_PERIOD = 2000;
 
 export const CANARY_ALPHABET = "abcdefghjkmnpqrstuvwxyz23456789";
 
-const name = (random: Random): string =>
+export const name = (random: Random): string =>
   capitalised(repeat(3, () => pick(random, ONSETS) + pick(random, "aeiou")) + pick(random, ENDINGS));
 
 function number(random: Random, range = "1000-9999"): string {
@@ -55,10 +60,13 @@ function filler(random: Random, size = "200"): string {
     .replace(/\W?.$/, (end) => (end.length > 1 ? "s." : "."));
 }
 
+/** One alphanumeric word, because search engines split at hyphens. */
+export const canary = (random: Random): string =>
+  `zq${repeat(10, () => pick(random, CANARY_ALPHABET))}${2 + random(8)}`;
+
 /** What a placeholder can draw. The argument is what follows a colon: `{{number:10-99}}`. */
 export const DRAWS: Record<string, (random: Random, argument?: string) => string> = {
-  // One alphanumeric word, because search engines split at hyphens.
-  canary: (random) => `zq${repeat(10, () => pick(random, CANARY_ALPHABET))}${2 + random(8)}`,
+  canary,
   name,
   person: (random) => `${name(random)} ${name(random)}`,
   number,

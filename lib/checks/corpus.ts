@@ -1,6 +1,7 @@
 import type { Document } from "../contract/document.js";
 import type { Arguments, Ending } from "../contract/history.js";
 import { argumentNames, isWrite, OPERATIONS, type OperationName } from "../contract/operations/index.js";
+import type { QuerySet } from "./retrieval/measurement.js";
 import type { Dimension } from "./rubric.js";
 
 export interface Question {
@@ -51,13 +52,15 @@ export const optionsOf = (call: Pick<ScriptCall, "operation"> & Arguments): Argu
 
 /** One repetition's documents and ground truth. */
 export interface Corpus {
-  origin: "template" | "model" | "explore";
+  origin: "template" | "model" | "explore" | "dataset";
   /** The values that are unique to this run, case and repetition, by placeholder: `RUN`, `canary.b|upper`. */
   tokens: { RUN: string } & Record<string, string>;
   documents: Document[];
   questions: Question[];
   /** The steps in order. The calls of one step are made at once. */
   script: ScriptCall[][];
+  /** For a bench. */
+  query_set?: QuerySet;
 }
 
 /** The words that are unique to a repetition, in each script in which it has them. */

@@ -7,6 +7,7 @@ import { notify } from "./command.js";
 import { EXIT, type ExitStatus } from "./exit-status.js";
 import { onInterrupt } from "./interrupt.js";
 import { showProgress } from "./progress.js";
+import { showWork } from "./work-progress.js";
 
 /** The exit status of bare counts, with no baseline and no known failure. */
 export function exitStatusOf({ pass, fail, error }: Totals): ExitStatus {
@@ -35,10 +36,12 @@ export async function followRun(
   const what = run.derived?.how === "rescore" ? `of ${run.derived.from}, judged again` : `against ${run.target}`;
   const by = run.models.agent ?? run.models.judge ?? "scripted";
   if (run.seconds) notify(`Run ${run.run_id}: exploring ${run.target} for ${run.seconds} s, with the seed ${run.seed}`);
+  else if (run.workload === "bench")
+    notify(`Run ${run.run_id}: measuring ${run.target} on ${counted(run.planned, "collection")} of documents`);
   else notify(`Run ${run.run_id}: ${counted(run.planned, "repetition")} ${what}, ${by}`);
   const remaining = (await store.readArtifact<Plan>(KEYS.plan(run.run_id)))?.will_remain;
   if (remaining) notify(`${run.target} cannot delete: ${counted(remaining, "document")} will remain in it.`);
-  const progress = showProgress(run);
+  const progress = run.workload === "bench" ? showWork(run) : showProgress(run);
   try {
     const ended = await runner.watch(run.run_id, progress.update);
     // A resume also tries the clean-up again, which is of use only where the target can delete.

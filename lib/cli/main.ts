@@ -9,6 +9,7 @@ import { EXIT, type ExitStatus } from "./exit-status.js";
 const COMMANDS: Record<string, string> = {
   run: "run cases against a brain",
   explore: "find faults with generated histories, and shrink them",
+  bench: "measure retrieval quality, latency and scale",
   resume: "take up a run's unfinished and errored repetitions",
   cancel: "stop a run and clean up after it",
   runs: "list the stored runs, newest first",

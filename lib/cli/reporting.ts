@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import untildify from "untildify";
+import { UsageError } from "../input/errors.js";
 import type { ReportFiles } from "../report/files.js";
 import { comparisonText, gateLines, runSummaryText } from "../report/terminal.js";
 import { type Comparison, compareRuns, requireComparable } from "../results/comparison.js";
@@ -25,8 +26,13 @@ export const withReportFlags = (command: Command): Command =>
     .option("--csv <file>", "write a row for each repetition", untildify)
     .option("--json", "print the run document");
 
-export const wantsFiles = ({ html, junit, markdown, csv }: ReportFlags): boolean =>
-  [html, junit, markdown, csv].some((path) => path !== undefined);
+export const withRankingFlags = (command: Command): Command =>
+  command
+    .option("--trec <file>", "write a bench's rankings as a TREC run", untildify)
+    .option("--qrels <file>", "write a bench's judgements in TREC's form", untildify);
+
+export const wantsFiles = ({ html, junit, markdown, csv, trec, qrels }: ReportFlags): boolean =>
+  [html, junit, markdown, csv, trec, qrels].some((path) => path !== undefined);
 
 /** The pages and the formats are loaded only for a command that writes one. */
 const files = (): Promise<typeof import("../report/files.js")> => import("../report/files.js");
@@ -37,6 +43,8 @@ export async function prepareReports(
   flags: ReportFlags,
   candidate: { mode: RunRecord["mode"]; workload?: string; run_id?: string },
 ): Promise<RunResults | undefined> {
+  if ((flags.trec ?? flags.qrels) !== undefined && candidate.workload !== "bench")
+    throw new UsageError(`--trec and --qrels are for a bench, and run ${candidate.run_id} is none`);
   if (wantsFiles(flags)) (await files()).checkReportFiles(flags, deployment ? undefined : store.locate(""));
   if (flags.baseline === undefined) return undefined;
   const baseline = await findResults(store, flags.baseline, { ...candidate, except: candidate.run_id });
@@ -86,7 +94,8 @@ export async function present(
     print(await runSummaryText(backend.store, results, gate));
     if (comparison) print(`\n${comparisonText(comparison)}`);
     // Without a baseline or a known failure, the gate says no more than the counts do.
-    if (comparison || gate.accepted.length || gate.remarks.length) print(gateLines(gate));
+    const isGated = results.bench && (results.bench.thresholds.length > 0 || gate.status !== "passed");
+    if (comparison || isGated || gate.accepted.length || gate.remarks.length) print(gateLines(gate));
   }
   return EXIT[gate.status];
 }

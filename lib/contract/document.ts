@@ -16,6 +16,7 @@ export interface Document {
 
 /** The shape of a drawn canary, in any letter case. */
 export const CANARY = /zq[a-z\d]{10}\d/i;
+export const CANARIES = new RegExp(CANARY.source, "gi");
 
 /** Whether a text has a token of its repetition, so that it is unlike any text of a user's or of another repetition. */
 export const isFresh = (text: string, tokens: Record<string, string>): boolean =>

@@ -94,7 +94,9 @@ export async function prepareReplay(
   wanted: RepRef,
   options: ReplayOptions = {},
 ): Promise<Replay> {
-  const { run_id, budget } = await requireRun(store, wanted.run_id);
+  const { run_id, budget, workload } = await requireRun(store, wanted.run_id);
+  if (workload === "bench")
+    throw new UsageError(`run ${run_id} is a bench; to repeat it, run \`brainproof bench\` again`);
   const before = await asBegun(store, run_id, await requireArtifact<RunRequest>(store, KEYS.request(run_id)));
   const testCase = caseOf(before, { ...wanted, run_id });
   const of = { run_id, test_id: testCase.test_id, rep: wanted.rep };

@@ -79,6 +79,8 @@ export async function startRescore(
   config: Config,
   options: RescoreOptions = {},
 ): Promise<RunRecord> {
+  if (source.workload === "bench")
+    throw new UsageError(`run ${source.run_id} is a bench: code scores it, and it has no judge to change`);
   if (source.status === "running")
     throw new UsageError(`run ${source.run_id} has not ended; wait for it, resume it or cancel it`);
   const begun = await asBegun(store, source.run_id, await requireArtifact(store, KEYS.request(source.run_id)));

@@ -1,5 +1,4 @@
 import type { Case, Mode } from "../cases/schema.js";
-import type { Turn } from "../checks/answers/answer.js";
 import type { Corpus } from "../checks/corpus.js";
 import type { ModelSpec, Price } from "../config/model.js";
 import type { Tool } from "../contract/adapter.js";
@@ -8,7 +7,7 @@ import type { ModelCall, Role } from "../models/model.js";
 import type { SpendingByRole } from "../models/usage.js";
 import type { CaseSummary, Histogram, RepRecord, RunRecord, Totals } from "../store/records.js";
 import type { WorkloadName } from "../workloads/index.js";
-import type { Assessment, IngestProgress, WorkloadSettings } from "../workloads/workload.js";
+import type { Asked, Assessment, IngestProgress, WorkloadSettings } from "../workloads/workload.js";
 
 /** Every tool call and model call, as it was made. */
 export type Trace = (Call | ModelCall)[];
@@ -53,10 +52,7 @@ export interface CorpusArtifact extends Corpus {
 export type IngestPart = Log & IngestProgress;
 
 /** `attempt-N-query.json` */
-export interface QueryArtifact extends Log {
-  /** One for each question; none in scripted mode. */
-  turns: Turn[];
-}
+export type QueryArtifact = Log & Asked;
 
 /** `attempt-N-abandoned.json` and `attempt-N-clean-up.json` */
 export interface LogArtifact extends Log {
@@ -64,7 +60,9 @@ export interface LogArtifact extends Log {
 }
 
 /** `judgement-EPOCH.json`: how a repetition's record came about. */
-export interface Judgement extends Required<Pick<Assessment, "checks" | "answers" | "judge">> {
+export interface Judgement
+  extends Required<Pick<Assessment, "checks" | "answers" | "judge">>,
+    Pick<Assessment, "measurement"> {
   record: RepRecord;
   /** The judge's calls, or those of a generator that gave up. */
   trace: Trace;

@@ -28,7 +28,7 @@ export interface Leased {
   signal: AbortSignal;
 }
 
-/** The source ids of acknowledged writes that no later event has shown or deleted. A server may have queued them. */
+/** The source ids of acknowledged writes that no later event has shown or deleted, newest first. A server may have queued them. */
 export function unseenWrites({ request }: Repetition, history: History): string[] {
   const unseen = new Set<string>();
   for (const { operation, outcome, subject = "", result } of request.target.index_wait_s ? history : []) {
@@ -37,7 +37,7 @@ export function unseenWrites({ request }: Repetition, history: History): string[
     if (effect === "removes") unseen.delete(subject);
     for (const { id } of result.items) unseen.delete(id);
   }
-  return [...unseen];
+  return [...unseen].reverse();
 }
 
 class LeaseLost extends Error {}
@@ -114,9 +114,9 @@ export async function withLease(
 
 /** The repetition as its workload sees it. Model calls go into `trace`. */
 export async function contextOf(rep: Repetition, trace: Trace = rep.trace, signal = rep.signal): Promise<Context> {
-  const { env, ref, request, testCase, deadline, longestWaitMs } = rep;
+  const { env, ref, request, testCase, deadline, longestWaitMs, onWork } = rep;
   return {
-    ...{ testCase, settings: request, draw: { ...ref, seed: request.seed }, signal, deadline, longestWaitMs },
+    ...{ testCase, settings: request, draw: { ...ref, seed: request.seed }, signal, deadline, longestWaitMs, onWork },
     capabilities: await env.capabilities(ref.run_id),
     model: (role, index) => meteredModel(rep, role, trace, index),
   };

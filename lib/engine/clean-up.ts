@@ -3,20 +3,18 @@ import type { Attempt } from "../store/records.js";
 import { excerpt } from "../system/plain-text.js";
 import { removeDocuments } from "../workloads/remove.js";
 import { asStored, stampsFor } from "../workloads/stamps.js";
-import type { CorpusArtifact } from "./artifacts.js";
 import { contextOf, type Leased, openSession, withLease } from "./attempt.js";
-import { requireArtifact } from "./evidence.js";
 import { writeLog } from "./logs.js";
-import { ownerOf, type Repetition } from "./repetition.js";
+import { corpusOf, ownerOf, type Repetition } from "./repetition.js";
 
 /** How many of the documents that are left a record names. */
 export const MAX_LEFT_LISTED = 20;
 
 async function removeAll(rep: Repetition, leased: Leased): Promise<Partial<Attempt>> {
-  const { store, ref, run, deadline } = rep;
+  const { store, ref, run } = rep;
   const { attempt, log } = leased;
   const key = KEYS.cleanUp(ref, attempt.number);
-  const corpus = await requireArtifact<CorpusArtifact>(store, KEYS.corpus(ref));
+  const corpus = await corpusOf(rep);
   const session = await openSession(rep, leased, asStored(corpus, stampsFor(await contextOf(rep), corpus)), key);
   const places = session.ledger.places().length;
   const current = attempt.epoch === run.epoch;
@@ -26,7 +24,7 @@ async function removeAll(rep: Repetition, leased: Leased): Promise<Partial<Attem
   if (!operations.delete && current && attempt.phase === "queried" && ids === "kept") return { written: places };
 
   const from = attempt.cleaned ?? 0;
-  const { left, absent, undeleted, pausedAt } = await removeDocuments(session, from, deadline);
+  const { left, absent, undeleted, pausedAt } = await removeDocuments(session, from, rep);
   await writeLog(store, key, log);
   const late = absent.filter(({ source_id, unseen }) => unseen || attempt.unsettled?.includes(source_id));
   const listed = [

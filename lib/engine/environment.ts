@@ -7,9 +7,9 @@ import { createSecrets, type Secrets } from "../config/secret.js";
 import type { Adapter, Capabilities } from "../contract/adapter.js";
 import type { Model } from "../models/model.js";
 import { KEYS } from "../store/keys.js";
-import type { Lease } from "../store/records.js";
+import type { Lease, RepRef } from "../store/records.js";
 import type { Store } from "../store/store.js";
-import type { Plan, RunRequest } from "./artifacts.js";
+import type { CorpusArtifact, Plan, RunRequest } from "./artifacts.js";
 import { requireArtifact } from "./evidence.js";
 import { RepQueue } from "./queue.js";
 
@@ -21,8 +21,11 @@ export interface Reach {
 
 /** One connection to each target and model, made at its first use. After `close`, the next use makes a new one. */
 export interface Connections {
-  /** An `owner` gets a disposable server of its own, until that is released. */
-  adapter(target: Target, owner?: string): Promise<Adapter>;
+  /**
+   * An `owner` gets a disposable server of its own, until that is released. With `takeOver` it gets the shared one,
+   * which saves a start in a run that never writes to that.
+   */
+  adapter(target: Target, owner?: string, takeOver?: boolean): Promise<Adapter>;
   release(owner: string): Promise<void>;
   model(spec: ModelSpec): Promise<Model>;
   close(): Promise<void>;
@@ -34,6 +37,7 @@ export interface Environment extends Connections {
   queue: RepQueue;
   request(runId: string): Promise<RunRequest>;
   plan(runId: string): Promise<Plan>;
+  corpus(ref: RepRef): Promise<CorpusArtifact | undefined>;
   /** What the run's target could do when the run was planned. */
   capabilities(runId: string): Promise<Capabilities>;
   isHeld(lease: Lease | null): boolean;
@@ -70,8 +74,13 @@ export function openConnections({ connect, connectModel }: Reach): Connections {
       toolAdapter(target, (await connect?.(target, secrets)) ?? absent("target")),
     );
   return {
-    adapter: (target, owner) =>
-      owner ? remembered(adapters, owner, async () => (await shared(target)).spare()) : shared(target),
+    adapter(target, owner, takeOver) {
+      if (!owner) return shared(target);
+      return remembered(adapters, owner, async () => {
+        const adapter = await shared(target);
+        return takeOver && adapters.delete(keyOf(target)) ? adapter : adapter.spare();
+      });
+    },
     async release(owner) {
       const own = await adapters.get(owner);
       adapters.delete(owner);
@@ -95,9 +104,18 @@ export function createEnvironment(store: Store, reach: Reach, isDead?: (lease: L
   }
   const request: Environment["request"] = (runId) => snapshot(KEYS.request(runId));
   const plan: Environment["plan"] = (runId) => snapshot(KEYS.plan(runId));
+  // A dataset's corpus is large and every step needs it. A bench has one repetition at a time, so one is kept.
+  let kept: { key: string; corpus: CorpusArtifact } | undefined;
+  async function corpus(ref: RepRef): Promise<CorpusArtifact | undefined> {
+    const key = KEYS.corpus(ref);
+    if (kept?.key === key) return kept.corpus;
+    const read = await store.readArtifact<CorpusArtifact>(key);
+    kept = read?.origin === "dataset" ? { key, corpus: read } : undefined;
+    return read;
+  }
   return {
     ...openConnections(reach),
-    ...{ store, request, plan, queue: new RepQueue() },
+    ...{ store, request, plan, corpus, queue: new RepQueue() },
     capabilities: (runId) =>
       snapshot(runId, async () => capabilitiesOf((await request(runId)).target, (await plan(runId)).tools)),
     isHeld: (lease) => lease !== null && lease.expires_at > Date.now() && !isDead?.(lease),

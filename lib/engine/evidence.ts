@@ -45,9 +45,15 @@ export interface Evidence {
   query?: QueryArtifact;
 }
 
-export async function readEvidence(store: Store, ref: RepRef, attempt: number, parts?: number): Promise<Evidence> {
+export async function readEvidence(
+  store: Store,
+  ref: RepRef,
+  attempt: number,
+  parts?: number,
+  reading = store.readArtifact<CorpusArtifact>(KEYS.corpus(ref)),
+): Promise<Evidence> {
   const [corpus, ingest, query] = await Promise.all([
-    store.readArtifact<CorpusArtifact>(KEYS.corpus(ref)),
+    reading,
     attempt ? readIngest(store, ref, attempt, parts) : undefined,
     attempt ? readLog<QueryArtifact>(store, KEYS.query(ref, attempt)) : undefined,
   ]);

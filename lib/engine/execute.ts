@@ -2,6 +2,7 @@ import { setImmediate as nextTurn } from "node:timers/promises";
 import pMap from "p-map";
 import { stopRun } from "../store/access.js";
 import { addTotals, type RepRef, type RunRecord } from "../store/records.js";
+import type { Work } from "../workloads/workload.js";
 import type { Environment } from "./environment.js";
 import { pendingReps } from "./plan.js";
 import { MAX_CONSECUTIVE_ERRORS, type OnProgress } from "./runner.js";
@@ -29,7 +30,8 @@ export async function executeReps({ env, run, signal, isStopping, onProgress }: 
   onProgress({ run, totals: { ...totals } });
 
   async function finish(ref: RepRef, endBy?: number): Promise<void> {
-    await runRepetition(env, ref, { signal, endBy });
+    const onWork = (work: Work): void => onProgress({ run, totals: { ...totals }, work: { ...ref, ...work } });
+    await runRepetition(env, ref, { signal, endBy, onWork: run.workload === "bench" ? onWork : undefined });
     const rep = await store.getRep(ref);
     if (rep?.epoch !== run.epoch) return;
     totals[rep.outcome]++;

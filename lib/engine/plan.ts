@@ -14,7 +14,7 @@ export async function draftPlan(connections: Connections, request: RunRequest): 
   const workload = workloadOf(request);
   const plan: Plan = { tools: capabilities.tools, skipped: {}, will_remain: 0 };
   for (const testCase of request.cases) {
-    const reason = skipReason(workload, testCase, request.target, capabilities);
+    const reason = skipReason(workload, testCase, request.target, capabilities, request.cases);
     if (reason) plan.skipped[testCase.test_id] = reason;
     else if (!capabilities.operations.delete && !isDisposable(request.target))
       plan.will_remain += workload.needs(testCase).documents * testCase.repetitions;

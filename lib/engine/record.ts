@@ -2,7 +2,7 @@ import type { Case } from "../cases/schema.js";
 import type { RepResult } from "../checks/rep-result.js";
 import type { Price } from "../config/model.js";
 import { spendingOf, totalSpending } from "../models/usage.js";
-import { DamagedError, FORMAT } from "../store/format.js";
+import { FORMAT, unlessDamaged } from "../store/format.js";
 import { addDuration } from "../store/histogram.js";
 import { KEYS } from "../store/keys.js";
 import type { Attempt, Histogram, RepRecord, RunRecord } from "../store/records.js";
@@ -70,14 +70,6 @@ export function repRecord(
   };
 }
 
-/** A damaged artifact must not keep the error that it caused from being recorded. */
-const unlessDamaged =
-  <T>(fallback: T) =>
-  (error: unknown): T => {
-    if (error instanceof DamagedError) return fallback;
-    throw error;
-  };
-
 /** Stores a repetition's judgement and its record. Of two deliveries, the first judgement stands for both. */
 export async function conclude(
   rep: Repetition,
@@ -88,13 +80,14 @@ export async function conclude(
   const { store, ref, run, request, testCase } = rep;
   const attempt = scored ?? (await store.getAttempt(ref));
   const number = attempt?.number ?? 0;
+  // A damaged artifact must not keep the error that it caused from being recorded.
   const evidence = read ?? (await readEvidence(store, ref, number).catch(unlessDamaged<Evidence>({})));
   const abandoned = attempt?.phase === "queried" ? number - 1 : number;
   const discarded = await readDiscarded(store, ref, { abandoned, attempt: number, epoch: run.epoch }).catch(
     unlessDamaged([]),
   );
   const { corpus, ingest, query } = evidence;
-  const { result, notes, checks = [], answers = [], judge = null } = assessment;
+  const { result, notes, checks = [], answers = [], judge = null, measurement } = assessment;
   const record = repRecord(run, testCase, ref.rep, result, {
     attempt: number,
     trace: [discarded, corpus?.trace ?? [], ingest?.trace ?? [], query?.trace ?? [], rep.trace].flat(),
@@ -109,6 +102,7 @@ export async function conclude(
     checks,
     answers,
     judge,
+    measurement,
     trace: rep.trace,
   } satisfies Judgement);
   await store.putRep(first ? record : (await requireArtifact<Judgement>(store, key)).record);

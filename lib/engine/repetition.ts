@@ -2,13 +2,14 @@ import type { Case } from "../cases/schema.js";
 import type { Adapter } from "../contract/adapter.js";
 import { UsageError } from "../input/errors.js";
 import { requireRun } from "../store/access.js";
-import { repPrefix } from "../store/keys.js";
+import { KEYS, repPrefix } from "../store/keys.js";
 import type { RepRecord, RepRef, RunRecord } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { hasOwnServer, sideServerOf } from "../workloads/index.js";
 import type { Bounds } from "../workloads/workload.js";
-import type { RunRequest, Trace } from "./artifacts.js";
+import type { CorpusArtifact, RunRequest, Trace } from "./artifacts.js";
 import type { Environment } from "./environment.js";
+import { requireArtifact } from "./evidence.js";
 
 /** One call of a step, with what every step needs. */
 export interface Repetition extends Bounds {
@@ -39,7 +40,15 @@ export const ownerOf = ({ testCase, request, ref }: Repetition): string | undefi
   hasOwnServer(testCase, request.target) ? repPrefix(ref) : undefined;
 
 export const adapterOf = (rep: Repetition): Promise<Adapter> =>
-  rep.env.adapter(rep.request.target, ownerOf(rep) ?? sideServerOf(rep.testCase, rep.request.target));
+  rep.env.adapter(
+    rep.request.target,
+    ownerOf(rep) ?? sideServerOf(rep.testCase, rep.request.target),
+    !!rep.request.bench,
+  );
+
+export async function corpusOf({ env, store, ref }: Repetition): Promise<CorpusArtifact> {
+  return (await env.corpus(ref)) ?? requireArtifact(store, KEYS.corpus(ref));
+}
 
 /** An error stands only until the run is resumed. */
 export const isSettled = (record: RepRecord | undefined, run: RunRecord): boolean =>

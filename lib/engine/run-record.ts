@@ -31,7 +31,7 @@ export async function createRun(
     revision: 1,
     status: "running",
     mode: request.mode,
-    workload: request.workload === "explore" ? "explore" : "cases",
+    workload: request.workload === "explore" || request.workload === "bench" ? request.workload : "cases",
     seconds: request.seconds,
     target: request.target.name,
     models: Object.fromEntries(Object.entries(request.models).map(([role, spec]) => [role, modelName(spec)])),

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { requireRun } from "../store/access.js";
-import { addTotals, type RepRecord, type RunRecord, type Totals } from "../store/records.js";
+import { addTotals, type RepRecord, type RepRef, type RunRecord, type Totals } from "../store/records.js";
 import type { Store } from "../store/store.js";
+import type { Work } from "../workloads/workload.js";
 import type { RunRequest } from "./artifacts.js";
 
 /** After this many infrastructure errors in a row, beyond those in flight, the rest would fare no better. */
@@ -12,6 +13,8 @@ export interface Progress {
   totals: Totals;
   /** The repetition that has just ended, where the runner can tell. */
   rep?: RepRecord;
+  /** In a bench: how far the repetition in flight has come. */
+  work?: Work & RepRef;
 }
 
 export type OnProgress = (progress: Progress) => void;

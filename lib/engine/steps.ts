@@ -24,7 +24,7 @@ import type { Environment } from "./environment.js";
 import { readEvidence, requireArtifact } from "./evidence.js";
 import { writeLog } from "./logs.js";
 import { conclude, repRecord } from "./record.js";
-import { adapterOf, isSettled, openRepetition, type Repetition } from "./repetition.js";
+import { adapterOf, corpusOf, isSettled, openRepetition, type Repetition } from "./repetition.js";
 
 export type StepName = "generate" | "ingest" | "query" | "judge" | "clean-up";
 
@@ -45,7 +45,7 @@ const MAX_TRIES = 3;
 function nextStep({ env, run }: Repetition, attempt: Attempt | undefined, settled: boolean): Next {
   const waitMs = attempt && env.isHeld(attempt.lease) ? BUSY_MS : 0;
   if (settled) return attempt?.written || attempt?.late ? goTo("clean-up", waitMs) : goTo("done");
-  if (attempt?.phase === "queried") return goTo("judge");
+  if (attempt?.phase === "queried" && !(attempt.incomplete && attempt.epoch < run.epoch)) return goTo("judge");
   if (attempt?.phase === "ingested" && attempt.epoch === run.epoch && !waitMs) return goTo("query");
   return goTo("ingest", waitMs);
 }
@@ -64,7 +64,7 @@ async function generate(rep: Repetition): Promise<Next> {
   }
   if (request.derived?.how === "rescore")
     throw new RepError("infrastructure", `run ${request.derived.from} left no trace of this repetition to judge`);
-  if (!(await store.readArtifact(KEYS.corpus(ref)))) {
+  if (!(await env.corpus(ref))) {
     const corpus = await workloadOf(request).generate(await contextOf(rep));
     await store.createArtifact(KEYS.corpus(ref), { ...corpus, trace: rep.trace } satisfies CorpusArtifact);
   }
@@ -128,8 +128,8 @@ async function advance(rep: Repetition, taken: Omit<Attempt, "lease">, corpus: C
 
 /** Stores the documents in a new attempt, after cleaning up one that was interrupted, or goes on with a paused one. */
 async function ingest(rep: Repetition, latest: Attempt | undefined): Promise<Next> {
-  const { store, ref, run, request } = rep;
-  const corpus = await store.readArtifact<CorpusArtifact>(KEYS.corpus(ref));
+  const { env, ref, run, request } = rep;
+  const corpus = await env.corpus(ref);
   if (!corpus) return goTo("generate");
   const tries = latest?.epoch === run.epoch ? latest.tries : 0;
   if (tries && latest?.phase === "paused") return advance(rep, latest, corpus);
@@ -165,13 +165,16 @@ async function ingest(rep: Repetition, latest: Attempt | undefined): Promise<Nex
 
 /** Asks the brain whatever the workload asks. Only the clean-up reaches the brain after this. */
 async function query(rep: Repetition, latest: Attempt): Promise<Next> {
-  const { store, ref, request } = rep;
+  const { ref, request } = rep;
   const attempt = await withLease(rep, { ...latest, phase: "querying" }, async (leased) => {
-    const corpus = await requireArtifact<CorpusArtifact>(store, KEYS.corpus(ref));
-    await withBrain(rep, leased, corpus, KEYS.query(ref, latest.number), async (context) => ({
-      turns: await workloadOf(request).query(context),
-    }));
-    return { phase: "queried", unsettled: unseenWrites(rep, leased.log.history).slice(0, MAX_UNSETTLED) };
+    const corpus = await corpusOf(rep);
+    let incomplete: boolean | undefined;
+    await withBrain(rep, leased, corpus, KEYS.query(ref, latest.number), async (context) => {
+      const asked = await workloadOf(request).query(context);
+      incomplete = asked.incomplete;
+      return asked;
+    });
+    return { phase: "queried", incomplete, unsettled: unseenWrites(rep, leased.log.history).slice(0, MAX_UNSETTLED) };
   });
   return after(rep, attempt);
 }
@@ -179,14 +182,21 @@ async function query(rep: Repetition, latest: Attempt): Promise<Next> {
 /** Scores the attempt from its stored history. */
 async function judge(rep: Repetition, attempt: Attempt): Promise<Next> {
   const { store, ref, request } = rep;
-  const evidence = await readEvidence(store, ref, attempt.number, attempt.parts);
+  const evidence = await readEvidence(store, ref, attempt.number, attempt.parts, rep.env.corpus(ref));
   const { corpus, ingest: progress, query: asked } = evidence;
   if (!corpus || !progress || !(asked || progress.failures.length))
     throw new DamagedError(`an artifact is missing from ${store.locate(repPrefix(ref))}`);
-  const { history = [], turns = [] } = asked ?? {};
+  const { history = [], turns = [], searches, stopped } = asked ?? {};
   await conclude(
     rep,
-    await assessmentOf(workloadOf(request), await contextOf(rep), { corpus, progress, history, turns }),
+    await assessmentOf(workloadOf(request), await contextOf(rep), {
+      corpus,
+      progress,
+      history,
+      turns,
+      searches,
+      stopped,
+    }),
     attempt,
     evidence,
   );

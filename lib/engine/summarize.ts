@@ -7,6 +7,7 @@ import { type Finding, type RunRecord, sumOf } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { unexplored } from "../workloads/explore/index.js";
 import type { RunRequest, RunSummary } from "./artifacts.js";
+import { metricsOf, readBench } from "./bench-summary.js";
 import { MAX_LEFT_LISTED } from "./clean-up.js";
 import type { Environment } from "./environment.js";
 import { createFigures } from "./figures.js";
@@ -77,6 +78,7 @@ export async function summarize(env: Environment, runId: string): Promise<RunRec
   await store.putCaseSummaries(summary.cases);
   const aftermath = await aftermathOf(store, run, request);
   const explored = run.workload === "explore" && (await explorationOf(env, run, summary, aftermath.findings));
+  const bench = await readBench(store, runId, request);
   return updateRun(store, runId, ({ epoch, stop, finished_at }) => {
     // It has been resumed meanwhile, and is no longer ours to end.
     if (epoch !== run.epoch) return undefined;
@@ -90,6 +92,7 @@ export async function summarize(env: Environment, runId: string): Promise<RunRec
       usage,
       ...aftermath,
       ...explored,
+      ...(bench && { metrics: metricsOf(bench) }),
       lease: null,
     };
   });

@@ -10,4 +10,11 @@ export const LIMITS = {
   repsPerCase: 100_000,
   repsPerRun: 1_000_000,
   concurrency: 1_000,
+  /** Of one collection of a dataset, which is held in memory and stored as one artifact. */
+  collectionDocuments: 100_000,
+  collectionCharacters: 100_000_000,
+  datasetQueries: 20_000,
+  /** A file of one collection, and a JSON file of many. */
+  collectionFileBytes: 256 * 1024 * 1024,
+  datasetFileBytes: 4 * 1024 * 1024 * 1024,
 } as const;

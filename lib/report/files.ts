@@ -19,16 +19,17 @@ import { csv } from "./formats/csv.js";
 import { junit } from "./formats/junit.js";
 import { markdown } from "./formats/markdown.js";
 import type { Report } from "./formats/report.js";
+import { qrels, trec } from "./formats/trec.js";
 import { checkSiteFolder, PAGE_FILE, writeSite } from "./pages/write-site.js";
 import { mayReplace } from "./replace.js";
 
-const FORMATS = { junit, markdown, csv } satisfies Record<string, (report: Report) => string>;
+const FORMATS = { junit, markdown, csv, trec, qrels } satisfies Record<string, (report: Report) => string>;
 
 /** Where to write each report: a folder for `html`, and a file for the others. */
 export type ReportFiles = Partial<Record<keyof typeof FORMATS | "html", string>>;
 
 const wanted = (files: ReportFiles): [keyof ReportFiles, string][] =>
-  (["junit", "markdown", "csv", "html"] as const).flatMap((name) => {
+  (["junit", "markdown", "csv", "trec", "qrels", "html"] as const).flatMap((name) => {
     const path = files[name];
     return path === undefined ? [] : [[name, path]];
   });
@@ -38,6 +39,8 @@ const BEGINNINGS: Record<keyof typeof FORMATS, RegExp> = {
   junit: /^<\?xml [^>]*>\s*<testsuites name="brainproof"/,
   markdown: /^## brainproof: /,
   csv: /^run_id,mode,target,test_id,category,severity,rep,outcome,/,
+  trec: /^\S+ Q0 \S+ 1 \d+ brainproof\n/,
+  qrels: /^\S+ brainproof \S+ -?\d+\n/,
 };
 
 /** A path with its links followed, as far as it exists. */

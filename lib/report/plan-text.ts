@@ -6,8 +6,8 @@ import { measuredOf } from "../results/statistics/rates.js";
 import { figure, listed, oneLine, SPENDING_HEADS, spendingRows } from "../results/wording.js";
 import type { RunRecord } from "../store/records.js";
 import type { Store } from "../store/store.js";
+import { groupBy } from "../system/group-by.js";
 import { counted } from "../system/plain-text.js";
-import { groupBy } from "./group-by.js";
 import { table } from "./table.js";
 
 /** The document of `run --dry-run --json`. */

@@ -1,4 +1,5 @@
 import pMap from "p-map";
+import { headlineText, lossRows, rankingRows, resultHead, resultText } from "../results/bench-rows.js";
 import { type Comparison, changeRows, changesLine, type Side } from "../results/comparison.js";
 import { acceptedReason, type Gate } from "../results/gate.js";
 import type { CaseResult, RunHeader, RunResults } from "../results/run-document.js";
@@ -21,9 +22,10 @@ import {
 import { repPrefix } from "../store/keys.js";
 import { addTotals, type RepRecord, sumOf, type Totals } from "../store/records.js";
 import type { Store } from "../store/store.js";
+import { groupBy } from "../system/group-by.js";
 import { counted, excerpt } from "../system/plain-text.js";
+import { benchTexts } from "./bench-text.js";
 import { explorationTexts } from "./exploration-text.js";
-import { groupBy } from "./group-by.js";
 import { table } from "./table.js";
 
 /** More cases than this are told by category; of more categories than this, the clean ones share their lines. */
@@ -101,7 +103,7 @@ async function sample(
   cases: CaseResult[],
   outcome?: "fail" | "error",
 ): Promise<RepRecord[]> {
-  const wanted = cases.filter(({ totals }) => (outcome ? totals[outcome] : measuredOf(totals)));
+  const wanted = cases.filter(({ totals }) => (outcome ? totals[outcome] : measuredOf(totals) || run.bench));
   const pages = await pMap(
     wanted,
     ({ test_id }) => store.listReps(run.run_id, { test_id, outcome, limit: SAMPLED }),
@@ -152,28 +154,31 @@ async function remarkLines(store: Store, run: RunResults, gate: Gate): Promise<s
 export const gateLines = ({ status, reason, remarks }: Gate): string =>
   [...remarks, `Gate ${status}. ${reason}`].join("\n");
 
+function resultLines({ workload, bench, target, totals, metrics, findings, statistics, seed }: RunResults): string[] {
+  if (workload === "explore")
+    return [
+      `${counted(findings.length, "finding")} in ${figure(metrics.calls ?? 0)} calls. Histories: ${countsLine(totals)}. Seed: ${seed}`,
+    ];
+  const lines = bench
+    ? [oneLine(`${target} on ${bench.dataset}: ${headlineText(metrics)}.`)]
+    : [`${countsLine(totals)}; ${rateLine(totals)}`, steadinessLine(statistics)];
+  return [...lines, ...findings.map(findingLine)];
+}
+
 /** A run for a terminal: its cases, each failure with its evidence, then the counts. */
 export async function runSummaryText(store: Store, run: RunResults, gate: Gate): Promise<string> {
-  const { cases, totals, status } = run;
+  const { cases, totals, status, bench } = run;
   const spending = spendingRows(run.usage, run.models);
   const explored = run.workload === "explore";
   const closing = [
-    ...(explored
-      ? [
-          `${counted(run.findings.length, "finding")} in ${figure(run.metrics.calls ?? 0)} calls. Histories: ${countsLine(totals)}. Seed: ${run.seed}`,
-        ]
-      : [
-          `${countsLine(totals)}; ${rateLine(totals)}`,
-          steadinessLine(run.statistics),
-          ...run.findings.map(findingLine),
-        ]),
+    ...resultLines(run),
     run.left_behind > 0 && `${counted(run.left_behind, "document")} may still be in ${run.target}.`,
     ...(run.left_documents ?? []).map(({ source_id, reason }) => `  ${oneLine(source_id)}: ${reason}`),
     status !== "finished" &&
       `The run ${status === "failed" ? "has" : "is"} ${status}: ${run.stop && status !== "cancelled" ? oneLine(run.stop.reason) : `${sumOf(totals)} of ${run.planned} repetitions are recorded`}`,
   ];
   return [
-    cases.length > MOST_ROWS ? categoryTable(cases) : caseTable(cases),
+    ...(bench ? benchTexts(bench) : [cases.length > MOST_ROWS ? categoryTable(cases) : caseTable(cases)]),
     ...(explored ? explorationTexts(run) : await failureTexts(store, run, gate)),
     ...(await errorTexts(store, run)),
     (await remarkLines(store, run, gate)).join("\n"),
@@ -186,31 +191,32 @@ export async function runSummaryText(store: Store, run: RunResults, gate: Gate):
 
 export const runsTable = (runs: RunHeader[]): string =>
   table([
-    ["run", "status", "mode", "target", "pass rate", ""],
+    ["run", "status", "mode", "target", resultHead(runs), ""],
     ...runs.map((run) => [
       run.run_id,
       run.status,
       modeText(run),
       excerpt(run.target, 40),
-      passRate(run.totals),
-      countsLine(run.totals),
+      resultText(run),
+      run.workload === "bench"
+        ? countsLine(run.totals).replace("passed, 0 failed", "measured")
+        : countsLine(run.totals),
     ]),
   ]);
 
-const sideRow = (name: string, { run_id, target, totals }: Side): string[] => [
+const sideRow = (name: string, side: Side): string[] => [
   name,
-  run_id,
-  excerpt(target, 40),
-  passRate(totals),
-  countsLine(totals),
+  side.run_id,
+  excerpt(side.target, 40),
+  ...(side.workload === "bench" ? [headlineText(side.metrics)] : [passRate(side.totals), countsLine(side.totals)]),
 ];
 
 /** A comparison for a terminal, without its gate. */
 export const comparisonText = (comparison: Comparison): string =>
   [
     table([sideRow("baseline", comparison.baseline), sideRow("candidate", comparison.candidate)]),
-    table(changeRows(comparison)),
-    [changesLine(comparison), ...comparison.caveats.map(oneLine)].join("\n"),
+    ...(comparison.rankings ? [rankingRows(comparison), lossRows(comparison)] : [changeRows(comparison)]).map(table),
+    [...(comparison.rankings ? [] : [changesLine(comparison)]), ...comparison.caveats.map(oneLine)].join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n");

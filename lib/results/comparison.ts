@@ -1,12 +1,13 @@
 import type { KnownFailure } from "../config/gate.js";
 import { UsageError } from "../input/errors.js";
 import { ROLES } from "../models/model.js";
+import { compareBenches, type RankingChange } from "./bench-comparison.js";
 import { acceptedReason, decide, type Gate } from "./gate.js";
 import type { RunResults } from "./run-document.js";
 import { type CaseChange, CHANGES, type Changes, compareCases } from "./statistics/changes.js";
 import { CHANGE_NAMES, chance, listed, passedOf } from "./wording.js";
 
-export type Side = Omit<RunResults, "cases">;
+export type Side = Omit<RunResults, "cases" | "bench">;
 
 /** The document of `brainproof compare --json`. */
 export interface Comparison extends Changes {
@@ -15,6 +16,8 @@ export interface Comparison extends Changes {
   /** What else differs between the runs, or limits what the comparison shows. */
   caveats: string[];
   gate: Gate;
+  /** For two benches. */
+  rankings?: RankingChange[];
 }
 
 /** A script checks the brain alone and a model adds its own mistakes, so their rates do not measure the same thing. */
@@ -26,7 +29,8 @@ export function requireComparable(
     throw new UsageError(
       `the baseline ${baseline.run_id} has the workload ${baseline.workload} and the candidate has ${workload}; only runs of one workload can be compared`,
     );
-  if (baseline.mode === mode) return;
+  // A bench's model has no part in its rankings.
+  if (baseline.mode === mode || workload === "bench") return;
   throw new UsageError(
     `the baseline ${baseline.run_id} is a ${baseline.mode} run and the candidate is a ${mode} run; only runs of one mode can be compared`,
   );
@@ -37,6 +41,7 @@ function caveatsOf(before: RunResults, after: RunResults, { underpowered, reps_n
     ["target", before.target, after.target],
     ...ROLES.map((role) => [`${role} model`, before.models[role], after.models[role]]),
     ["threshold", before.threshold, after.threshold],
+    ["depth", before.bench?.depth, after.bench?.depth],
   ];
   return [
     ...(before.run_id === after.run_id ? ["Both sides are the same run."] : []),
@@ -52,14 +57,17 @@ function caveatsOf(before: RunResults, after: RunResults, { underpowered, reps_n
   ];
 }
 
-function sideOf({ cases, ...run }: RunResults & { reps?: unknown }): Side {
+function sideOf({ cases, bench, ...run }: RunResults & { reps?: unknown }): Side {
   const { reps, ...side } = run;
   return side;
 }
 
 export function compareRuns(baseline: RunResults, candidate: RunResults, known: KnownFailure[] = []): Comparison {
   requireComparable(baseline, candidate);
-  const changes = compareCases(baseline.cases, candidate.cases, candidate.mode);
+  const changes =
+    candidate.workload === "bench"
+      ? compareBenches(baseline, candidate)
+      : compareCases(baseline.cases, candidate.cases, candidate.mode);
   return {
     baseline: sideOf(baseline),
     candidate: sideOf(candidate),

@@ -3,6 +3,7 @@ import { counted } from "../system/plain-text.js";
 import type { RunResults } from "./run-document.js";
 import type { CaseChange, Change } from "./statistics/changes.js";
 import { measuredOf } from "./statistics/rates.js";
+import { checkThresholds } from "./thresholds.js";
 import { listed } from "./wording.js";
 
 /** What a pipeline should make of a run. */
@@ -39,12 +40,12 @@ const about = (what: string, cases: { test_id: string }[]): string[] =>
   cases.length ? [`${counted(cases.length, "case")} ${what}: ${listed(cases.map((each) => each.test_id))}.`] : [];
 
 /** What keeps a comparison from clearing the candidate. */
-function doubtsOf(changes: CaseChange[], open: CaseChange[]): string[] {
+function doubtsOf(changes: CaseChange[], open: CaseChange[], samples: string): string[] {
   const of = (cases: CaseChange[], ...kinds: Change[]): CaseChange[] =>
     cases.filter((each) => kinds.includes(each.change));
   const uncompared = of(changes, "unmeasured", "edited", "new", "not_run");
   return [
-    ...about("fell, with too few repetitions to know", of(open, "too_few")),
+    ...about(`fell, with too few ${samples} to know`, of(open, "too_few")),
     ...about("had a result before and none now", of(changes, "unmeasured")),
     ...about(
       "failed with nothing to compare to",
@@ -52,6 +53,17 @@ function doubtsOf(changes: CaseChange[], open: CaseChange[]): string[] {
     ),
     ...(uncompared.length === changes.length ? ["No case could be compared."] : []),
   ];
+}
+
+/** A size that the time limit stopped is left out whole. A dataset that lacks some of its collections is not the dataset. */
+function benchDoubts({ workload, bench, totals }: RunResults): string[] {
+  if (workload !== "bench" || totals.error) return [];
+  return bench
+    ? about(
+        "could be measured only in part",
+        bench.parts.filter(({ complete }) => !complete),
+      )
+    : ["The run's settings are damaged."];
 }
 
 /** Without `changes` any failure that is not accepted fails the gate; with them, only a regression does. */
@@ -65,13 +77,20 @@ export function decide(run: RunResults, known: KnownFailure[], changes?: CaseCha
   const leaks =
     run.workload === "explore" ? run.findings.filter(({ impact, example }) => impact === "leak" && !example) : [];
   failures.push(...leaks.map(({ title }) => `${title}.`));
+  const thresholds = checkThresholds(run);
+  const told = (wanted: string): string[] =>
+    thresholds.flatMap(({ status, sentence }) => (status === wanted ? sentence : []));
+  failures.push(...told("missed"));
   const doubts = [
     ...(run.status === "running" || run.status === "interrupted" ? ["The run has not ended."] : []),
     ...(run.totals.error ? [`${counted(run.totals.error, "repetition")} could not be measured.`] : []),
     ...(run.totals.error || measuredOf(run.totals) ? [] : ["Nothing was measured."]),
-    ...(changes ? doubtsOf(changes, changes.filter(isOpen)) : []),
+    ...benchDoubts(run),
+    ...told("unmeasured"),
+    ...(changes ? doubtsOf(changes, changes.filter(isOpen), run.bench ? "questions" : "repetitions") : []),
   ];
-  const clear = changes ? "No case regressed" : "No case failed";
+  const plain = changes ? "No case regressed" : run.bench ? "Every search was answered" : "No case failed";
+  const clear = thresholds.length ? `${plain}, and every threshold holds` : plain;
   return {
     status: failures.length ? "failed" : doubts.length ? "inconclusive" : "passed",
     reason:

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { RunRequest } from "../engine/artifacts.js";
+import { benchSchema, metricsOf, readBench } from "../engine/bench-summary.js";
 import { createFigures } from "../engine/figures.js";
 import { isDeadHere } from "../engine/lease.js";
 import { aftermathOf } from "../engine/summarize.js";
@@ -45,6 +46,7 @@ export const runResultsSchema = runHeaderSchema.extend({
   threshold: z.number().nullable().describe("The judge's score that a pass needed; null in scripted mode."),
   statistics: z.object({ ...rates, flaky: z.array(z.string()).describe("The cases that both passed and failed.") }),
   cases: z.array(caseResultSchema),
+  bench: benchSchema.optional(),
 });
 export type RunResults = z.infer<typeof runResultsSchema>;
 
@@ -84,12 +86,18 @@ function ratesOf(cases: Totals[]): Pick<CaseResult, keyof typeof rates> {
   return { pass_rate: rateOf(totals), interval: wilsonInterval(totals), pass_hat_k: meanPassHatK(cases) };
 }
 
-function resultsOf(run: RunRecord, summary: Summary, request: RunRequest | undefined): RunResults {
+async function resultsOf(
+  store: Store,
+  record: RunRecord,
+  summary: Summary,
+  request: RunRequest | undefined,
+): Promise<RunResults> {
+  const [run, bench] = [await upToDate(store, record), request && (await readBench(store, record.run_id, request))];
   const declared = new Set(request?.cases.filter((each) => each.flaky).map((each) => each.test_id));
   return {
     ...headerOf(run, summary.totals),
     usage: summary.partial ? run.usage : summary.usage,
-    threshold: run.mode === "model" ? (request?.threshold ?? null) : null,
+    threshold: run.mode === "model" && !bench ? (request?.threshold ?? null) : null,
     statistics: {
       ...ratesOf(summary.cases.map((each) => each.totals)),
       flaky: summary.cases.filter((each) => isFlaky(each.totals)).map((each) => each.test_id),
@@ -99,6 +107,7 @@ function resultsOf(run: RunRecord, summary: Summary, request: RunRequest | undef
       declared_flaky: declared.has(test_id),
       ...ratesOf([totals]),
     })),
+    ...(bench && { metrics: metricsOf(bench), bench }),
   };
 }
 
@@ -113,7 +122,7 @@ export interface OpenRun {
 export async function openRun(store: Store, run: RunRecord): Promise<OpenRun> {
   const request = await readRequest(store, run.run_id);
   const summary = await runSummary(store, run, request);
-  return { results: resultsOf(await upToDate(store, run), summary, request), summary, request };
+  return { results: await resultsOf(store, run, summary, request), summary, request };
 }
 
 export const runResults = async (store: Store, run: RunRecord): Promise<RunResults> =>
@@ -130,7 +139,7 @@ export async function runDocument(store: Store, run: RunRecord): Promise<RunDocu
     const { latency_ms, ...rep } = record;
     reps.push(rep);
   }
-  const results = resultsOf(await upToDate(store, run), figures?.summary() ?? (await runSummary(store, run)), request);
+  const results = await resultsOf(store, run, figures?.summary() ?? (await runSummary(store, run)), request);
   const order = new Map(results.cases.map(({ test_id }, index) => [test_id, index]));
   return { ...results, reps: reps.sort((a, b) => (order.get(a.test_id) ?? 0) - (order.get(b.test_id) ?? 0)) };
 }

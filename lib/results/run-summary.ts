@@ -3,7 +3,7 @@ import type { RunRequest, RunSummary } from "../engine/artifacts.js";
 import { blankSummary, createFigures } from "../engine/figures.js";
 import { asBegun } from "../engine/timed.js";
 import { eachRep } from "../store/access.js";
-import { DamagedError } from "../store/format.js";
+import { unlessDamaged } from "../store/format.js";
 import { KEYS } from "../store/keys.js";
 import { addTotals, type CaseSummary, noTotals, type RunRecord, sumOf, type Totals } from "../store/records.js";
 import type { Store } from "../store/store.js";
@@ -19,9 +19,7 @@ async function readIfSound<T extends { cases: { test_id: string }[] }>(
   store: Store,
   key: string,
 ): Promise<T | undefined> {
-  const artifact = await store.readArtifact<T>(key).catch((error: unknown) => {
-    if (!(error instanceof DamagedError)) throw error;
-  });
+  const artifact = await store.readArtifact<T>(key).catch(unlessDamaged(undefined));
   return artifact && Array.isArray(artifact.cases) && artifact.cases.every((each) => each?.test_id)
     ? artifact
     : undefined;

@@ -96,4 +96,4 @@ export const findingLine = ({ impact, title, cases, detail }: Finding): string =
 
 /** How a run worked: `scripted`, `explore, replay`. */
 export const modeText = ({ mode, workload, derived }: Pick<RunRecord, "mode" | "workload" | "derived">): string =>
-  `${workload === "explore" ? workload : mode}${derived ? `, ${derived.how}` : ""}`;
+  `${workload && workload !== "cases" ? workload : mode}${derived ? `, ${derived.how}` : ""}`;

@@ -18,6 +18,14 @@ export class DamagedError extends Error {
   override readonly name = "DamagedError";
 }
 
+/** For `catch`: gives `fallback` in place of a damaged document, and throws any other error again. */
+export const unlessDamaged =
+  <T>(fallback: T) =>
+  (error: unknown): T => {
+    if (error instanceof DamagedError) return fallback;
+    throw error;
+  };
+
 export const encodeDocument = (document: object): string => JSON.stringify({ format: FORMAT, ...document });
 
 export function decodeDocument<T>(text: string, what: string): T {

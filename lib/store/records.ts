@@ -7,7 +7,7 @@ import { ROLES } from "../models/model.js";
 
 const count = z.int().min(0);
 const mode = z.enum(["scripted", "model"]);
-const workload = z.enum(["cases", "explore"]).optional().describe("Absent in what was stored as cases alone.");
+const workload = z.enum(["cases", "explore", "bench"]).optional().describe("Absent in what was stored as cases alone.");
 
 export const runIdSchema = z
   .string()
@@ -173,6 +173,8 @@ export interface Attempt extends RepRef {
   tries: number;
   /** `ingesting` and `querying` without a live lease mean that it was interrupted. Only `queried` is scored. */
   phase: "ingesting" | "paused" | "ingested" | "querying" | "queried" | "abandoned";
+  /** Some of its queries failed, so a resume does not score it again. */
+  incomplete?: boolean;
   /** How many parts its ingest has stored. */
   parts: number;
   /** The life of the server in which it began. */

@@ -44,7 +44,7 @@ export const heldToState: Pick<Workload, "ingest" | "query" | "symptom" | "judge
     const state = new ExpectedState(promisesOf(context), canariesOf(context.corpus));
     followed.set(context.session, state);
     await runHistory(context, state);
-    return [];
+    return { turns: [] };
   },
 
   symptom(context) {

@@ -4,12 +4,13 @@ import type { Case, Mode } from "../cases/schema.js";
 import { checkedResult } from "../checks/rep-result.js";
 import type { Capabilities } from "../contract/adapter.js";
 import { agent } from "./agent/index.js";
+import { bench } from "./bench/index.js";
 import { explore, kindOf } from "./explore/index.js";
 import { unmetNeed } from "./needs.js";
 import { script } from "./script.js";
 import type { Assessment, Context, Performed, Workload } from "./workload.js";
 
-const WORKLOADS = { script, agent, explore } satisfies Record<string, Workload>;
+const WORKLOADS = { script, agent, explore, bench } satisfies Record<string, Workload>;
 
 export type WorkloadName = keyof typeof WORKLOADS;
 
@@ -23,10 +24,11 @@ export function skipReason(
   testCase: Case,
   target: Target,
   capabilities: Capabilities,
+  cases: Case[] = [testCase],
 ): string | undefined {
   const lacking =
     unmetNeed(workload.needs(testCase), testCase, target, capabilities) ??
-    workload.skipReason?.(testCase, capabilities);
+    workload.skipReason?.(testCase, capabilities, cases);
   const hint = Object.keys(capabilities.operations).length
     ? ""
     : "; `brainproof init` writes a profile for a server with other tool names";

@@ -94,3 +94,9 @@ export function unmetNeed(
     return "an id is outside the target's limits.id_pattern";
   return max_results && needs.results > max_results ? `the target returns at most ${max_results} results` : undefined;
 }
+
+/** Why a target cannot take documents whose ids are bare tokens, if it cannot. */
+export const whyNoTokenIds = ({ ids, limits: { id_pattern = "" } }: Capabilities): string | undefined =>
+  ids === "kept" && !new RegExp(id_pattern).test("zqabcdefghjk2")
+    ? "an id of small letters and digits is outside the target's limits.id_pattern"
+    : undefined;

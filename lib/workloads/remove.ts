@@ -3,6 +3,7 @@ import type { Removal } from "../adapters/writes.js";
 import type { Place } from "../contract/document.js";
 import { isAnswered, replyOf } from "../contract/history.js";
 import { poll } from "./poll.js";
+import type { Bounds } from "./workload.js";
 
 /** After so many documents in a row with no reply, the server is taken to be gone. */
 const MAX_UNANSWERED = 3;
@@ -22,12 +23,14 @@ export interface Removed {
 export async function removeDocuments(
   session: Session,
   from = 0,
-  deadline = Number.POSITIVE_INFINITY,
+  { deadline = Number.POSITIVE_INFINITY, onWork }: Bounds = {},
 ): Promise<Removed> {
   const removed: Removed = { left: [], absent: [], undeleted: 0 };
   const deleted: [Place, at: number][] = [];
   let unanswered = 0;
-  for (const [index, place] of [...session.ledger.places().entries()].slice(from)) {
+  const places = session.ledger.places();
+  for (const [index, place] of [...places.entries()].slice(from)) {
+    onWork?.({ step: "deleting", done: index, total: places.length });
     if (index > from && unanswered < MAX_UNANSWERED && Date.now() >= deadline) {
       removed.pausedAt = index;
       break;

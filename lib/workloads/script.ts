@@ -74,7 +74,7 @@ const byExpectations: Workload = {
     return ingestDocuments(context, { searched: ({ label }) => sought.has(label) });
   },
 
-  query: (context) => runScript(context).then(() => []),
+  query: (context) => runScript(context).then(() => ({ turns: [] })),
 
   symptom: (context) =>
     checksOn(context, context.corpus, context.session.history).find(({ passed, waived }) => !passed && !waived)?.event,

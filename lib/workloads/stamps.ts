@@ -38,8 +38,10 @@ export function stampedContent(content: string, draw: Draw): string {
 /** Where the server assigns ids, only a token in the text can show that a document is ours. A model may write none. */
 export function stampsFor(
   { draw, capabilities }: { draw: Draw; capabilities: Capabilities },
-  { documents, tokens }: Corpus,
+  { documents, tokens, origin }: Corpus,
 ): Stamps {
+  // A dataset's documents are made with their tokens.
+  if (origin === "dataset") return { restamped: {} };
   const { min_title, max_title, unique_titles } = capabilities.limits;
   const padding = paddingFor(documents, capabilities.limits);
   const restamped = documents.flatMap(({ label, content }) => {
@@ -55,6 +57,7 @@ export function stampsFor(
 
 /** A corpus with the titles and texts that are really stored. */
 export function asStored<T extends Corpus>(corpus: T, stamps: Stamps = { restamped: {} }): T {
+  if (corpus.origin === "dataset") return corpus;
   const numbers = new Map(corpus.documents.map(({ source_id }, index) => [source_id, index + 1]));
   // A canary is known by its shape. Looking for each of thousands in each title would take seconds.
   const others = Object.entries(corpus.tokens).filter(([, token]) => !CANARY.test(token));

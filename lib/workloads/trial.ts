@@ -66,7 +66,9 @@ export async function runTrial(
 
   async function assess(): Promise<Assessment> {
     await workload.ingest({ ...context, session, corpus, progress });
-    const turns = progress.failures.length ? [] : await workload.query({ ...context, session, corpus, progress });
+    const { turns } = progress.failures.length
+      ? { turns: [] }
+      : await workload.query({ ...context, session, corpus, progress });
     if (!history.some(({ crash }) => crash)) checkRestarts(adapter, restarts);
     return assessmentOf(workload, context, { corpus, progress, history, turns });
   }

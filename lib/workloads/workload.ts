@@ -7,10 +7,12 @@ import type { JudgeResult } from "../checks/answers/judge-reply.js";
 import type { CheckResult } from "../checks/check-result.js";
 import type { Corpus } from "../checks/corpus.js";
 import type { Cause, RepResult } from "../checks/rep-result.js";
+import type { Load, Measurement, Search } from "../checks/retrieval/measurement.js";
 import type { Verdict } from "../claims/verdict.js";
 import type { Capabilities } from "../contract/adapter.js";
 import type { History } from "../contract/history.js";
 import type { Model, Role } from "../models/model.js";
+import type { BenchSettings } from "./bench/settings.js";
 import type { Needs } from "./needs.js";
 import type { Stamps } from "./stamps.js";
 
@@ -24,6 +26,14 @@ export interface WorkloadSettings {
   question_timeout_s: number;
   /** The most documents that exploring may have in a server that is not disposable. */
   max_documents?: number;
+  bench?: BenchSettings;
+}
+
+/** How far a long step has come. */
+export interface Work {
+  step: "storing" | "searching" | "answering" | "deleting";
+  done: number;
+  total: number;
 }
 
 /** How one call of a step is bounded. */
@@ -36,6 +46,7 @@ export interface Bounds {
   longestWaitMs?: number;
   /** When a generated history ends early, to be judged as far as it has come. */
   endBy?: number;
+  onWork?(work: Work): void;
 }
 
 /** One repetition, as a workload sees it. */
@@ -59,6 +70,8 @@ export interface IngestProgress extends Stamps {
   lag_ms: number | null;
   /** Any of these is the repetition's result, and nothing is asked. */
   failures: CheckResult[];
+  /** For a bench. */
+  load?: Load;
 }
 
 /** A repetition while it works with the brain. */
@@ -71,13 +84,23 @@ export interface Connected extends Context {
   progress: IngestProgress;
 }
 
+/** What a query step gives beyond its events. */
+export interface Asked {
+  /** One for each question that an agent was asked. */
+  turns: Turn[];
+  /** For a bench: one for each query, unless the time limit `stopped` them. */
+  searches?: Search[];
+  stopped?: string;
+  /** Some calls failed, so a resume makes a new attempt. */
+  incomplete?: boolean;
+}
+
 /** What a repetition did, which is all that it is judged on. */
-export interface Performed {
+export interface Performed extends Asked {
   corpus: Corpus;
   progress: IngestProgress;
   /** The events of its query step. */
   history: History;
-  turns: Turn[];
 }
 
 export interface Assessment {
@@ -89,6 +112,7 @@ export interface Assessment {
   notes?: string[];
   /** The longest that a write took to show after the ingest. */
   lag_ms?: number;
+  measurement?: Measurement;
 }
 
 /** What a repetition does. It knows no store: the engine makes it durable, and `runTrial` runs it in memory. */
@@ -96,12 +120,12 @@ export interface Workload {
   /** Why a case cannot run in this way, whatever the target. */
   unfit(testCase: Case): string | undefined;
   needs(testCase: Case): Needs;
-  /** Why a target cannot take the case, although it has what the case needs. */
-  skipReason?(testCase: Case, capabilities: Capabilities): string | undefined;
+  /** Why a target cannot take the case, although it has what the case needs. `cases` are all of the run's. */
+  skipReason?(testCase: Case, capabilities: Capabilities, cases: Case[]): string | undefined;
   generate(context: Context): Promise<Corpus>;
   /** Stores the documents. Returns a pause in milliseconds if it is to be called again. */
   ingest(context: Connected): Promise<number | undefined>;
-  query(context: Connected): Promise<Turn[]>;
+  query(context: Connected): Promise<Asked>;
   /** After `query`: the id of the first event for which the brain may be blamed. */
   symptom(context: Connected): string | undefined;
   /** It never touches the brain, so it can be repeated. */

@@ -3,10 +3,17 @@ import { findRun } from "../../results/find-run.js";
 import type { BackendFlags } from "../backend.js";
 import type { DefineCommand } from "../command.js";
 import { withBackend, withBackendFlags } from "../open-backend.js";
-import { prepareReports, type ReportFlags, report, wantsFiles, withReportFlags } from "../reporting.js";
+import {
+  prepareReports,
+  type ReportFlags,
+  report,
+  wantsFiles,
+  withRankingFlags,
+  withReportFlags,
+} from "../reporting.js";
 
 export const define: DefineCommand = (command) => {
-  withReportFlags(withBackendFlags(command))
+  withRankingFlags(withReportFlags(withBackendFlags(command)))
     .argument("[run]", "a run id, latest, or a target's name for its last finished run", "latest")
     .action((name: string, flags: BackendFlags & ReportFlags) => {
       if (!flags.json && !wantsFiles(flags))

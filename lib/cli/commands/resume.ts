@@ -3,12 +3,12 @@ import type { BackendFlags } from "../backend.js";
 import type { DefineCommand } from "../command.js";
 import { followRun } from "../follow-run.js";
 import { withBackend, withBackendFlags } from "../open-backend.js";
-import { prepareReports, present, type ReportFlags, withReportFlags } from "../reporting.js";
+import { prepareReports, present, type ReportFlags, withRankingFlags, withReportFlags } from "../reporting.js";
 import { settingsFrom, withBudgetFlags } from "../run-flags.js";
 import { type ShrinkFlags, shrinkRun, withShrinkFlags } from "../shrink-run.js";
 
 export const define: DefineCommand = (command, exit) => {
-  withReportFlags(withBackendFlags(withShrinkFlags(withBudgetFlags(command))))
+  withRankingFlags(withReportFlags(withBackendFlags(withShrinkFlags(withBudgetFlags(command)))))
     .argument("<run>", "a run id, or latest")
     .action((runId: string, flags: BackendFlags & ReportFlags & ShrinkFlags) =>
       withBackend(flags, { writes: false }, async (backend) => {

@@ -1,14 +1,36 @@
 import { html as xml } from "hono/html";
+import { errorResult, type RepResult } from "../../checks/rep-result.js";
 import { acceptedReason } from "../../results/gate.js";
 import type { RunDocument } from "../../results/run-document.js";
+import { checkThresholds } from "../../results/thresholds.js";
 import { findingLine } from "../../results/wording.js";
 import { noTotals, sumOf } from "../../store/records.js";
+import { groupBy } from "../../system/group-by.js";
 import { excerpt, printable } from "../../system/plain-text.js";
-import { groupBy } from "../group-by.js";
 import type { Report } from "./report.js";
 
 type Xml = ReturnType<typeof xml>;
-type Rep = RunDocument["reps"][number];
+/** A repetition, or one of a bench's thresholds, which has a `name`. */
+type Rep = Pick<
+  RunDocument["reps"][number],
+  keyof RepResult | "test_id" | "category" | "rep" | "duration_ms" | "notes"
+> & { name?: string };
+
+const THRESHOLD_OUTCOMES = { met: "pass", missed: "fail", unmeasured: "error" } as const;
+
+const thresholdsOf = (run: RunDocument): Rep[] =>
+  checkThresholds(run).map(({ test_id, name, status, sentence }) => ({
+    ...errorResult("undetermined", sentence),
+    ...{
+      outcome: THRESHOLD_OUTCOMES[status],
+      test_id,
+      name,
+      category: "thresholds",
+      rep: 1,
+      duration_ms: 0,
+      notes: [],
+    },
+  }));
 
 const seconds = (reps: Rep[]): string => (reps.reduce((sum, rep) => sum + rep.duration_ms, 0) / 1000).toFixed(3);
 
@@ -41,13 +63,14 @@ function result(rep: Rep, accepted: string | undefined): Xml | undefined {
 /** A `testsuite` for each category and a `testcase` for each repetition. */
 export function junit({ run, gate }: Report): string {
   const { run_id, target, mode, models, restarts, findings } = run;
+  const all = [...run.reps, ...thresholdsOf(run)];
   const told = findings.length > 0 && xml`    <system-err>${findings.map(findingLine).join("\n")}</system-err>\n`;
   const properties = Object.entries({ run_id, target, mode, ...models, ...(restarts && { restarts }) }).map(
     ([name, value]) => xml`<property name="${name}" value="${value}"/>`,
   );
   const testCase = (rep: Rep): Xml =>
-    xml`    <testcase classname="${rep.test_id}" name="${rep.test_id} rep ${rep.rep}" time="${seconds([rep])}">${result(rep, acceptedReason(gate, rep.test_id))}${rep.notes.length > 0 && xml`<system-out>${rep.notes.join("\n")}</system-out>`}</testcase>\n`;
-  const suites = [...groupBy(run.reps, (rep) => rep.category)].map(
+    xml`    <testcase classname="${rep.test_id}" name="${rep.test_id} ${rep.name ?? `rep ${rep.rep}`}" time="${seconds([rep])}">${result(rep, acceptedReason(gate, rep.test_id))}${rep.notes.length > 0 && xml`<system-out>${rep.notes.join("\n")}</system-out>`}</testcase>\n`;
+  const suites = [...groupBy<Rep, string>(all, (rep) => rep.category)].map(
     ([
       category,
       reps,
@@ -55,7 +78,7 @@ export function junit({ run, gate }: Report): string {
     <properties>${properties}</properties>
 ${reps.map(testCase)}${told}  </testsuite>\n`,
   );
-  const document = xml`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="brainproof" ${counts(run.reps)}>\n${suites}</testsuites>\n`;
+  const document = xml`<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="brainproof" ${counts(all)}>\n${suites}</testsuites>\n`;
   // XML 1.0 has no way to hold control codes or these, not even as references.
   return printable(`${document}`).replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd");
 }

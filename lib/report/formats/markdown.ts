@@ -1,4 +1,14 @@
 import { OUTCOMES } from "../../checks/rep-result.js";
+import type { Bench } from "../../engine/bench-summary.js";
+import {
+  answerRows,
+  headlineText,
+  INTERVAL_NOTE,
+  lossRows,
+  qualityRows,
+  rankingRows,
+  speedRows,
+} from "../../results/bench-rows.js";
 import { type Comparison, changeRows, changesLine } from "../../results/comparison.js";
 import { acceptedReason } from "../../results/gate.js";
 import {
@@ -11,8 +21,8 @@ import {
   steadinessLine,
 } from "../../results/wording.js";
 import { addTotals } from "../../store/records.js";
+import { groupBy } from "../../system/group-by.js";
 import { counted, excerpt, printable } from "../../system/plain-text.js";
-import { groupBy } from "../group-by.js";
 import type { Report } from "./report.js";
 
 /** The most characters of one list or table. Together they stay below the 65,536 of a GitHub comment. */
@@ -66,9 +76,19 @@ function problems({ run, gate }: Report, outcome: "fail" | "error"): string {
 
 const against = (comparison: Comparison): string[] => [
   `### Against ${code(comparison.baseline.run_id)}`,
-  `The baseline had ${countsLine(comparison.baseline.totals)}. Cases ${changesLine(comparison)}.`,
-  table(changeRows(comparison)),
+  ...(comparison.rankings
+    ? [table(rankingRows(comparison)), table(lossRows(comparison))]
+    : [
+        `The baseline had ${countsLine(comparison.baseline.totals)}. Cases ${changesLine(comparison)}.`,
+        table(changeRows(comparison)),
+      ]),
   comparison.caveats.map((caveat) => `- ${plain(caveat)}`).join("\n"),
+];
+
+const benchBlocks = (bench: Bench, metrics: Record<string, number>): string[] => [
+  `**${plain(headlineText(metrics))}**, on ${code(bench.dataset)}.`,
+  ...[table(qualityRows(bench)), INTERVAL_NOTE, table(speedRows(bench)), table(answerRows(bench))],
+  bench.notes.map((note) => `- ${plain(note)}`).join("\n"),
 ];
 
 /** A summary for a pull request's comment or a job's page. */
@@ -85,7 +105,7 @@ export function markdown(report: Report): string {
   const blocks = [
     `## brainproof: ${gate.status}`,
     plain([gate.reason, ...gate.remarks].join(" ")),
-    `**${countsLine(run.totals)}**; ${rateLine(run.totals)}`,
+    ...(run.bench ? benchBlocks(run.bench, run.metrics) : [`**${countsLine(run.totals)}**; ${rateLine(run.totals)}`]),
     plain(steadinessLine(run.statistics)),
     `Run ${code(run.run_id)} against ${code(run.target)}, ${run.mode === "model" ? "with a model" : "scripted"}.`,
     run.status !== "finished" && `The run did not finish: ${code(run.stop?.reason ?? run.status)}`,
@@ -97,10 +117,11 @@ export function markdown(report: Report): string {
     ...(comparison ? against(comparison) : []),
     problems(report, "fail"),
     problems(report, "error"),
-    folded(
-      "By category",
-      table([["category", "cases", "passed", "failed", "errors", "skipped", "pass rate"], ...categories]),
-    ),
+    !run.bench &&
+      folded(
+        "By category",
+        table([["category", "cases", "passed", "failed", "errors", "skipped", "pass rate"], ...categories]),
+      ),
     folded("Skipped", fitted(skips, "reason")),
     folded("Tokens and cost", table([SPENDING_HEADS, ...spendingRows(run.usage, run.models)])),
   ];

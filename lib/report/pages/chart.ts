@@ -11,8 +11,15 @@ const MOST_SERIES = 6;
 const seriesOf = (run: RunHeader): string => `${excerpt(run.target, 40)}, ${run.mode}`;
 
 /** Coordinates are percentages, so the chart fits any width while its text keeps its size. */
-const at = (fraction: number): string => `${(100 * fraction).toFixed(2)}%`;
-const height = (rate: number | null): string => at(1 - (rate ?? 0));
+export const at = (fraction: number): string => `${(100 * fraction).toFixed(2)}%`;
+export const height = (rate: number | null): string => at(1 - (rate ?? 0));
+
+/** A line across the plot at a share of its height. */
+export const rule = (share: number, label: string): Html =>
+  html`<line x1="0" x2="100%" y1="${height(share)}" y2="${height(share)}"/><text x="-8" y="${height(share)}" dy="4" text-anchor="end">${label}</text>`;
+
+export const legend = (names: string[]): Html =>
+  html`<figcaption class="row">${names.map((name, colour) => html`<span><i class="key" style="--series:var(--s${colour})"></i>${name}</span>`)}</figcaption>`;
 
 function line(points: { run: RunHeader; x: string }[], colour: number): Html {
   const marks = points.map(({ run, x }, index) => {
@@ -34,10 +41,7 @@ export function passRateChart(newestFirst: RunHeader[]): Content {
   const [first, last] = [runs[0], runs.at(-1)];
   if (!first || !last) return false;
   const points = runs.map((run, index) => ({ run, x: at((index + 0.5) / runs.length) }));
-  const rules = [0, 0.25, 0.5, 0.75, 1].map(
-    (rate) =>
-      html`<line x1="0" x2="100%" y1="${height(rate)}" y2="${height(rate)}"/><text x="-8" y="${height(rate)}" dy="4" text-anchor="end">${100 * rate}%</text>`,
-  );
+  const rules = [0, 0.25, 0.5, 0.75, 1].map((rate) => rule(rate, `${100 * rate}%`));
   const moment = ({ started_at }: RunHeader): string => started_at.slice(0, 16).replace("T", " ");
   const own = (name: string): typeof points => points.filter(({ run }) => seriesOf(run) === name);
   const described = `Pass rate by run, oldest first. ${names
@@ -53,5 +57,5 @@ ${rules}${names.map((name, colour) => line(own(name), colour)).reverse()}
 ${first !== last && html`<text x="0" y="100%" dy="20">${moment(first)}</text>`}
 <text x="${first === last ? "50%" : "100%"}" y="100%" dy="20" text-anchor="${first === last ? "middle" : "end"}">${moment(last)}</text>
 </svg></div>
-<figcaption class="row">${names.map((name, colour) => html`<span><i class="key" style="--series:var(--s${colour})"></i>${name}</span>`)}</figcaption></figure>`;
+${legend(names)}</figure>`;
 }

@@ -1,10 +1,11 @@
 import { html } from "hono/html";
 import { totalSpending } from "../../models/usage.js";
+import { lossRows, rankingRows, resultText } from "../../results/bench-rows.js";
 import { type Comparison, changesLine, compareRuns, isNotable, type Side } from "../../results/comparison.js";
 import { findRun } from "../../results/find-run.js";
 import { acceptedReason } from "../../results/gate.js";
 import { ALPHA, type CaseChange, type Change } from "../../results/statistics/changes.js";
-import { CHANGE_NAMES, chance, dollars, figure, passedOf, passRate, worstOf } from "../../results/wording.js";
+import { CHANGE_NAMES, chance, dollars, figure, modeText, passedOf, worstOf } from "../../results/wording.js";
 import { NotFoundError } from "../../store/access.js";
 import type { RunRecord, Totals } from "../../store/records.js";
 import { counted, excerpt } from "../../system/plain-text.js";
@@ -25,6 +26,7 @@ import {
   section,
   type Tone,
   tag,
+  textTable,
   when,
 } from "./parts.js";
 import { GATE_TONES, scoreboard } from "./run-parts.js";
@@ -47,7 +49,7 @@ function chooser(runs: RunRecord[], a: string | undefined, b: string | undefined
       html`<option value="${value}" ${value === chosen && "selected"}>${text}</option>`;
     const isListed = !chosen || targets.includes(chosen) || runs.some((run) => run.run_id === chosen);
     return html`<label class="stack"><span class="quiet">${label}</span><select name="${name}">${!isListed && chosen && option(chosen, chosen)}
-<optgroup label="Runs">${runs.map((run) => option(run.run_id, `${run.run_id}: ${excerpt(run.target, 24)}, ${run.mode}, ${passRate(run.totals)}`))}</optgroup>
+<optgroup label="Runs">${runs.map((run) => option(run.run_id, `${run.run_id}: ${excerpt(run.target, 24)}, ${modeText(run)}, ${resultText(run)}`))}</optgroup>
 <optgroup label="The newest finished run of a target">${targets.map((target) => option(target, excerpt(target, 50)))}</optgroup></select></label>`;
   }
   return html`<form class="row">${select("Baseline", "a", a)}${select("Candidate", "b", b)}<button>Compare</button></form>`;
@@ -63,6 +65,16 @@ function sideCard(site: Site, title: string, side: Side): Html {
     ["Cost", input + output > 0 && dollars(cost)],
   ])}</div>`;
 }
+
+const rankingSection = (comparison: Comparison): Html =>
+  section(
+    "Rankings",
+    [
+      textTable("Rankings", rankingRows(comparison)),
+      lossRows(comparison).length > 0 && textTable("The largest losses", lossRows(comparison)),
+    ],
+    `A paired randomization test on each question's nDCG@10. A fall counts from p ≤ ${ALPHA}.`,
+  );
 
 function comparisonBody(site: Site, comparison: Comparison): Content {
   const { baseline, candidate, gate, caveats, cases, tested } = comparison;
@@ -94,17 +106,19 @@ function comparisonBody(site: Site, comparison: Comparison): Content {
     notice(html`<b>Gate ${gate.status}.</b> ${gate.reason}`, GATE_TONES[gate.status]),
     [...caveats, ...gate.remarks].map((text) => notice(text, "pending")),
     html`<div class="columns">${sideCard(site, "Baseline", baseline)}${sideCard(site, "Candidate", candidate)}</div>`,
-    section(
-      "Cases",
-      [
-        told.length > 0 && dataTable("Cases that differ or fail", told, columns),
-        quiet.length > 0 &&
-          html`<div class="card flush">${fold(`${counted(quiet.length, "case")} unchanged or not run`, dataTable("The other cases", quiet, columns), !told.length)}</div>`,
-        tested > 0 &&
-          html`<p class="quiet">${counted(tested, "case")} got Fisher's exact test, one-sided, with Holm's correction. A fall counts from p ≤ ${ALPHA}.</p>`,
-      ],
-      changesLine(comparison),
-    ),
+    comparison.rankings
+      ? rankingSection(comparison)
+      : section(
+          "Cases",
+          [
+            told.length > 0 && dataTable("Cases that differ or fail", told, columns),
+            quiet.length > 0 &&
+              html`<div class="card flush">${fold(`${counted(quiet.length, "case")} unchanged or not run`, dataTable("The other cases", quiet, columns), !told.length)}</div>`,
+            tested > 0 &&
+              html`<p class="quiet">${counted(tested, "case")} got Fisher's exact test, one-sided, with Holm's correction. A fall counts from p ≤ ${ALPHA}.</p>`,
+          ],
+          changesLine(comparison),
+        ),
   ];
 }
 
@@ -119,17 +133,21 @@ export async function comparisonPage(site: Site, { a, b }: PlaceOf<"comparison">
       throw error;
     });
   const candidate = await find(b ?? "latest");
-  const earlier = runs.filter((run) => run.mode === candidate.mode && run.started_at < candidate.started_at);
+  const { workload = "cases" } = candidate;
+  const earlier = runs.filter(
+    (run) =>
+      run.mode === candidate.mode && (run.workload ?? "cases") === workload && run.started_at < candidate.started_at,
+  );
   const baseline = a
-    ? await find(a, { mode: candidate.mode, except: candidate.run_id })
+    ? await find(a, { mode: candidate.mode, workload, except: candidate.run_id })
     : (earlier.find((run) => run.target === candidate.target) ?? earlier[0]);
   const form = chooser(runs, a ?? baseline?.run_id, b ?? candidate.run_id);
   if (!baseline) return page(form, notice(`There is no earlier ${candidate.mode} run. Choose a baseline.`, "pending"));
-  if (baseline.mode !== candidate.mode)
+  if ((baseline.workload ?? "cases") !== workload || (baseline.mode !== candidate.mode && workload !== "bench"))
     return page(
       form,
       notice(
-        `The baseline is a ${baseline.mode} run and the candidate a ${candidate.mode} run. Their scores measure different things, so they are not compared.`,
+        `The baseline is a ${modeText(baseline)} run and the candidate a ${modeText(candidate)} run. Their scores measure different things, so they are not compared.`,
       ),
     );
   const [before, after] = await Promise.all([site.open(baseline), site.open(candidate)]);

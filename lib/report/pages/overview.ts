@@ -7,8 +7,9 @@ import { QUERIES } from "../../results/run-summary.js";
 import { isFlaky } from "../../results/statistics/rates.js";
 import { modeText, passedOf, worstOf } from "../../results/wording.js";
 import type { CaseSummary } from "../../store/records.js";
+import { groupBy } from "../../system/group-by.js";
 import { excerpt } from "../../system/plain-text.js";
-import { groupBy } from "../group-by.js";
+import { benchSections } from "./bench.js";
 import { passRateChart } from "./chart.js";
 import type { Page } from "./layout.js";
 import {
@@ -43,7 +44,7 @@ ${progressNotice(results)}${findingNotices(site, results)}
     ["Agent", models.agent],
     ["Started", when(started_at)],
   ])}</div>
-${await guarded("The failures", () => problemsByCause(site, results, decide(results, site.known), LISTED))}`;
+${results.bench && benchSections(results.bench)}${await guarded("The failures", () => problemsByCause(site, results, decide(results, site.known), LISTED))}`;
 }
 
 interface Entry {

@@ -75,6 +75,21 @@ export const dataTable = <Row>(label: string, rows: Row[], columns: Column<Row>[
 <tbody>${rows.map((row) => html`<tr>${columns.map(([, cell, classes]) => html`<td class="${classes}">${cell(row)}</td>`)}</tr>`)}</tbody>
 </table></div>`;
 
+/** Rows of plain text under their heads. A row whose name begins with a space belongs to the one above. */
+export const textTable = (label: string, [heads = [], ...rows]: string[][], firstHead?: string): Html =>
+  dataTable(
+    label,
+    rows,
+    heads.map((head, index): Column<string[]> => {
+      if (index) return [head || "question", (row) => row[index], head ? "number" : "text"];
+      return [
+        head || `${firstHead}`,
+        ([name = ""]) => (name.startsWith(" ") ? html`&emsp;${name}` : html`<b>${name}</b>`),
+        "whole",
+      ];
+    }),
+  );
+
 /** The outcomes as shares of a bar. What `planned` has beyond them stays empty. */
 export function outcomeBar(totals: Totals, planned = sumOf(totals)): Html {
   const shares = [

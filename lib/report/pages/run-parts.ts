@@ -1,10 +1,12 @@
 import { html } from "hono/html";
 import type { Outcome } from "../../checks/rep-result.js";
+import { resultHead, resultText, score } from "../../results/bench-rows.js";
 import type { Side } from "../../results/comparison.js";
 import type { Gate } from "../../results/gate.js";
 import type { CaseResult, RunHeader, RunResults } from "../../results/run-document.js";
 import { measuredOf } from "../../results/statistics/rates.js";
 import {
+  duration,
   figure,
   findingLine,
   intervalText,
@@ -37,7 +39,8 @@ import type { Place, Site } from "./site.js";
 
 export const GATE_TONES: Record<Gate["status"], Tone> = { passed: "pass", failed: "fail", inconclusive: "error" };
 
-export function statusBadge({ status, totals }: RunHeader): Html {
+export function statusBadge({ status, totals, workload }: RunHeader): Html {
+  if (status === "finished" && workload === "bench" && worstOf(totals) === "pass") return badge("pending", "measured");
   if (status === "finished") return badge(worstOf(totals));
   return badge(status === "running" ? "pending" : "error", status === "failed" ? "broke off" : status);
 }
@@ -62,8 +65,25 @@ export const findingNotices = (site: Site, { run_id, findings, unexplored = [] }
   unexplored.length > 0 && notice(html`<b>Not explored.</b> ${unexplored.join(". ")}.`, "pending"),
 ];
 
-/** The pass rate and the four counts, which always stand together. */
-export function scoreboard({ totals, planned }: Side): Html {
+const benchTiles = (metrics: Side["metrics"]): Html =>
+  tiles([
+    [
+      "nDCG@10",
+      score(metrics["ndcg@10"]),
+      `${figure(metrics.queries ?? 0)} questions, ${figure(metrics.documents ?? 0)} documents`,
+    ],
+    ["Recall@10", score(metrics["recall@10"])],
+    ["Search p95", duration(metrics.search_p95_ms ?? null)],
+    ["Reply characters", figure(Math.round(metrics.reply_chars ?? 0))],
+    [
+      "Failed searches",
+      html`<span class="${metrics.failed_queries ? "toned error" : ""}">${figure(metrics.failed_queries ?? 0)}</span>`,
+    ],
+  ]);
+
+/** The pass rate and the four counts, which always stand together; for a bench, its headline figures. */
+export function scoreboard({ totals, planned, workload, metrics }: Side): Html {
+  if (workload === "bench") return benchTiles(metrics);
   const count = (name: string, outcome: Outcome): Tile => [
     name,
     html`<span class="${totals[outcome] ? `toned ${outcome}` : ""}" data-count="${outcome}">${figure(totals[outcome])}</span>`,
@@ -99,6 +119,6 @@ export const runsTable = (site: Site, runs: RunHeader[]): Html =>
     ["mode", (run) => modeText(run), "wide"],
     ["result", statusBadge],
     ["passed", (run) => passedOf(run.totals), "number wide"],
-    ["pass rate", (run) => passRate(run.totals), "number"],
+    [resultHead(runs), resultText, "number"],
     ["not measured", (run) => unmeasuredNote(run.totals), "wide quiet"],
   ]);

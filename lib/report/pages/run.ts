@@ -5,8 +5,9 @@ import type { Summary } from "../../results/run-summary.js";
 import { duration, figure, listed, modeText, percent } from "../../results/wording.js";
 import { percentile } from "../../store/histogram.js";
 import type { Histogram } from "../../store/records.js";
+import { groupBy } from "../../system/group-by.js";
 import { counted } from "../../system/plain-text.js";
-import { groupBy } from "../group-by.js";
+import { benchSections } from "./bench.js";
 import { grid } from "./grid.js";
 import type { Page } from "./layout.js";
 import { runAt } from "./lookup.js";
@@ -98,6 +99,7 @@ function settings(site: Site, { results, request }: OpenRun): Html {
   return facts([
     ["Target", target],
     ["Mode", modeText(results)],
+    ["Dataset", results.bench?.dataset],
     ["Generator", models.generator],
     ["Agent", models.agent],
     ["Judge", models.judge],
@@ -113,7 +115,7 @@ function settings(site: Site, { results, request }: OpenRun): Html {
         .join(", "),
     ],
     ...statistics.pass_hat_k
-      .filter(({ k }) => k > 1)
+      .filter(({ k }) => k > 1 && !results.bench)
       .map(({ k, value }): [string, string] => [`pass^${k}`, percent(value)]),
     ["Flaky", listed(statistics.flaky)],
     ["Reasoning not assessed", listed(unassessed.map((each) => each.test_id))],
@@ -132,12 +134,13 @@ export async function runPage(site: Site, { run_id: asked, from = 0 }: PlaceOf<"
     body: [
       html`<div class="heading"><div class="row"><h1>Run ${run_id}</h1>${statusBadge(results)}</div><p>${action(site, { page: "comparison", b: run_id }, "Compare")}</p></div>`,
       progressNotice(results),
-      (comparison || gate.accepted.length + gate.remarks.length > 0) &&
+      (comparison || gate.accepted.length + gate.remarks.length + (results.bench?.thresholds.length ?? 0) > 0) &&
         notice(html`<b>Gate ${gate.status}.</b> ${[gate.reason, ...gate.remarks].join(" ")}`, GATE_TONES[gate.status]),
       !request && notice("The run's settings and cases cannot be shown: a stored artifact is damaged."),
       findingNotices(site, results),
       left_behind > 0 && notice(`${counted(left_behind, "document")} may still be in ${target}.`),
       html`<div class="card stack">${scoreboard(results)}${settings(site, run)}</div>`,
+      results.bench && benchSections(results.bench),
       totals.fail + totals.error > 0 &&
         section("Failures and errors", await guarded("The failures", () => problemsByCause(site, results, gate, 100))),
       section(

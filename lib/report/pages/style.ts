@@ -103,6 +103,7 @@ summary:hover { background: var(--well); }
 .folded { padding: .3rem 1rem 1rem; }
 
 .chart svg { width: 100%; height: 12rem; overflow: visible; display: block; }
+.chart h3 + .plot { padding-left: 3.4rem; }
 .plot { padding: .6rem .4rem 2.1rem 2.6rem; }
 .chart text { fill: var(--quiet); font-size: 12px; }
 .chart line { stroke: var(--series, var(--line)); }

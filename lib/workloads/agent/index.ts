@@ -137,7 +137,7 @@ export const agent: Workload = {
   async query(context) {
     const turns = await askQuestions(context);
     await runControls(context);
-    return turns;
+    return { turns };
   },
 
   symptom: ({ session }) =>

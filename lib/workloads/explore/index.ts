@@ -5,7 +5,7 @@ import type { Capabilities } from "../../contract/adapter.js";
 import { LIMITS } from "../../input/limits.js";
 import { VERSION } from "../../system/package.js";
 import { heldToState } from "../held-to-state.js";
-import { type Feature, lacks } from "../needs.js";
+import { type Feature, lacks, whyNoTokenIds } from "../needs.js";
 import type { Workload } from "../workload.js";
 import { generateHistory } from "./history.js";
 import { KINDS, type Kind, usualMix } from "./mixes.js";
@@ -78,10 +78,7 @@ export const explore: Workload = {
     ...{ written: [], documents: 0, results: 0 },
   }),
 
-  skipReason: (_, { ids, limits: { id_pattern = "" } }) =>
-    ids === "kept" && !new RegExp(id_pattern).test("zqabcdefghjk2")
-      ? "an id of small letters and digits is outside the target's limits.id_pattern"
-      : undefined,
+  skipReason: (_, capabilities) => whyNoTokenIds(capabilities),
 
   async generate({ testCase, draw, capabilities, settings }) {
     const sampler = new Sampler(draw);

@@ -1,4 +1,4 @@
-import { type Random, randomFrom } from "../../cases/draws.js";
+import { type Random, randomFrom, shuffled } from "../../cases/draws.js";
 import { createValues, type Draw } from "../../cases/values.js";
 import type { Corpus } from "../../checks/corpus.js";
 
@@ -62,7 +62,6 @@ export class Sampler {
   }
 
   shuffled<T>(items: readonly T[]): T[] {
-    const ranked = items.map((item) => ({ item, rank: this.below(2 ** 30) }));
-    return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
+    return shuffled(this.below, items);
   }
 }
