@@ -8,7 +8,10 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 const [folder, command, ...args] = process.argv.slice(2);
 const lines = (name) => readFileSync(join(folder, name), "utf8").trim().split("\n");
 const judged = new Set(lines("qrels/test.tsv").map((line) => line.split("\t")[0]));
-const documents = lines("corpus.jsonl").map((line) => ({ ...JSON.parse(line), _id: `z${randomBytes(6).toString("hex")}` }));
+const documents = lines("corpus.jsonl").map((line) => ({
+  ...JSON.parse(line),
+  _id: `z${randomBytes(6).toString("hex")}`,
+}));
 const queries = lines("queries.jsonl").map((line) => JSON.parse(line));
 
 const isShared = command.startsWith("http");

@@ -31,7 +31,7 @@ export interface WorkloadSettings {
 
 /** How far a long step has come. */
 export interface Work {
-  step: "storing" | "searching" | "answering" | "deleting";
+  step: "looking for" | "storing" | "searching" | "answering" | "deleting";
   done: number;
   total: number;
 }

@@ -1,20 +1,22 @@
 // Runs the suite on the bundled profiles' real servers, and prints a Markdown table.
-//   npm run field -- [--install-only | --no-install] [--drafts | --confirm | --explore] [PROFILE...]
+//   npm run field -- [--install-only | --no-install] [--drafts | --confirm | --explore | --bench] [PROFILE...]
 // With --drafts it runs `init` on each server instead, and `doctor` on the unedited draft.
 // With --explore it explores each server, and keeps the shrunk findings in the cache.
+// With --bench it measures each on the built-in corpus, or on the dataset that DATASET names.
 // With --confirm it shows each documented finding by raw calls.
 import { spawnSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { bundledNames, loadProfile } from "../../dist/lib/adapters/resolve.js";
+import { score } from "../../dist/lib/results/bench-rows.js";
 import { packagePath } from "../../dist/lib/system/package.js";
 import { confirm } from "./confirm.mjs";
 import { cache, commandOf, install, offlineEnvironment } from "./install.mjs";
 
 const flag = { type: "boolean" };
 const { values: flags, positionals } = parseArgs({
-  options: { "install-only": flag, "no-install": flag, drafts: flag, confirm: flag, explore: flag },
+  options: { "install-only": flag, "no-install": flag, drafts: flag, confirm: flag, explore: flag, bench: flag },
   allowPositionals: true,
 });
 const unknown = positionals.find((name) => !bundledNames().includes(name));
@@ -85,19 +87,50 @@ function explore({ name, connect }) {
   return totals.error === 0;
 }
 
+function bench({ name }) {
+  const { DATASET } = process.env;
+  const { stdout, stderr } = brainproof(["bench", ...(DATASET ? [resolve(DATASET)] : []), "--target", name, "--json"]);
+  if (!stdout) return printRow(name, `did not run: ${stderr.trim().split("\n").at(-1)}`) ?? false;
+  const run = JSON.parse(stdout);
+  writeFileSync(join(cache, `${name}-${run.bench.dataset}.json`), stdout);
+  for (const { metrics, kinds } of run.bench.parts) {
+    const ofKind = (wanted) => kinds.find(({ kind }) => kind === wanted)?.metrics["ndcg@10"];
+    printRow(
+      ...[name, metrics.documents, ...[metrics["ndcg@10"], ofKind("paraphrase"), ofKind("keyword")].map(score)],
+      ...[metrics.ingest_per_s, metrics.search_p95_ms, metrics.reply_chars].map((each) => Number(each?.toPrecision(2))),
+    );
+  }
+  for (const { test_id, outcome, reason } of run.reps)
+    if (outcome !== "pass") printRow(name, test_id, `${outcome}: ${reason}`);
+  return run.totals.error === 0;
+}
+
 async function findings(target) {
   const results = await confirm(target);
   for (const [finding, isSeen] of results) printRow(target.name, finding, isSeen ? "yes" : "NO");
   return results.every(([, isSeen]) => isSeen);
 }
 
-const [heads, measure, chosen] = flags.drafts
-  ? [["Profile", "doctor on the draft"], draft, targets.filter(({ connect }) => !connect.module)]
-  : flags.confirm
-    ? [["Profile", "Finding", "Seen"], findings, targets]
-    : flags.explore
-      ? [["Profile", "Calls", "Histories", "Errors", "Findings"], explore, targets]
-      : [["Profile", "Passed", "Failed", "Errors", "Skipped", "Seconds", "Failed cases"], suite, targets];
+const MODES = {
+  drafts: [["Profile", "doctor on the draft"], draft, targets.filter(({ connect }) => !connect.module)],
+  confirm: [["Profile", "Finding", "Seen"], findings],
+  explore: [["Profile", "Calls", "Histories", "Errors", "Findings"], explore],
+  bench: [
+    [
+      "Profile",
+      "Documents",
+      "nDCG@10",
+      "Paraphrase",
+      "Keyword",
+      "Stored a second",
+      "Search p95 (ms)",
+      "Reply characters",
+    ],
+    bench,
+  ],
+  suite: [["Profile", "Passed", "Failed", "Errors", "Skipped", "Seconds", "Failed cases"], suite],
+};
+const [heads, measure, chosen = targets] = MODES[Object.keys(MODES).find((mode) => flags[mode]) ?? "suite"];
 
 if (!flags["no-install"]) await install(targets);
 if (!flags["install-only"]) {

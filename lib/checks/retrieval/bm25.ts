@@ -89,7 +89,9 @@ export class Bm25Index {
       .normalize("NFKC")
       .toLowerCase()
       .replace(/['’]s\b/g, "");
-    return (plain.match(WORD) ?? []).map((word) => this.words.get(word) ?? this.learn(word)).filter((term) => term !== STOPPED);
+    return (plain.match(WORD) ?? [])
+      .map((word) => this.words.get(word) ?? this.learn(word))
+      .filter((term) => term !== STOPPED);
   }
 
   private learn(word: string): number {

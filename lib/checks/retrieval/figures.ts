@@ -69,7 +69,7 @@ export function loadFigures(measurements: Omit<Measurement, "queries" | "worst">
     documents: total(({ documents }) => documents),
     refused_documents: total(({ load }) => load.refused),
     duplicate_documents: total(({ load }) => load.duplicates),
-    ingest_per_s: (1000 * total(({ documents }) => documents - 1)) / total(({ load }) => load.ms),
+    ingest_per_s: (1000 * total(({ load }) => Math.max(0, load.sent - 1))) / total(({ load }) => load.ms),
     searchable_ms: Math.max(...measurements.flatMap(({ searchable_ms }) => searchable_ms ?? [])),
   });
 }

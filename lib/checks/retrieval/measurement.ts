@@ -34,6 +34,9 @@ export interface Search {
 
 /** How a corpus went into the brain. */
 export interface Load {
+  sent: number;
+  /** Not sent, because a user's server had them already. */
+  held: number;
   refused: number;
   first_refusal?: string;
   duplicates: number;

@@ -40,6 +40,10 @@ function querySet(documents: SourceDocument[], { queries }: Collection, cut: num
   };
 }
 
+const stampOf = (token: string): string => ` (ref ${token})`;
+
+export const unstamped = ({ content, source_id }: Document): string => content.split(stampOf(source_id))[0] ?? content;
+
 /**
  * A collection as it goes to the brain. A dataset's ids and its order can give the answer away, so a document gets a
  * fresh token for its id and title, and the documents are shuffled unless they are `ordered`.
@@ -58,7 +62,7 @@ export function benchCorpus(
   const documents = sources.map(({ id, text }): Document => {
     const token = canary(random);
     // A user's server may hold the very same text, and has to keep ours apart from it.
-    const stamp = disposable ? "" : ` (ref ${token})`;
+    const stamp = disposable ? "" : stampOf(token);
     const room = (limits.max_content ?? Number.POSITIVE_INFINITY) - stamp.length;
     if (text.length > room) cut++;
     const content = cutTo(text, room) + stamp;

@@ -66,6 +66,7 @@ function notesOf({ capabilities, settings }: Context, set: QuerySet, load: Load)
   const long = set.queries.filter(({ text }) => text.length > max_query).length;
   const notes = [
     load.refused && `Refused, and so never found: ${counted(load.refused, "document")}, such as ${load.first_refusal}`,
+    load.held && `In the server already, and so not stored: ${counted(load.held, "document")}.`,
     load.duplicates && `Taken for duplicates: ${counted(load.duplicates, "document")}.`,
     set.cut && `Cut to the target's ${max_content} characters: ${counted(set.cut, "document")}.`,
     long && `Cut to the target's ${max_query} characters for a query: ${counted(long, "question")}.`,

@@ -8,8 +8,8 @@ import type { Item } from "../../contract/operation.js";
 import { shownText } from "../../contract/reply.js";
 import { excerpt } from "../../system/plain-text.js";
 import type { Asked, Connected } from "../workload.js";
-import { msOf, pastLimit } from "./load.js";
 import { BENCH_DEFAULTS } from "./settings.js";
+import { msOf, pastLimit } from "./timing.js";
 
 /** Each of these may take the whole `timeout_s`. */
 const MAX_CONSECUTIVE_UNANSWERED = 5;
