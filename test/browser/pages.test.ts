@@ -50,6 +50,8 @@ beforeAll(async () => {
   });
   writeFileSync(join(dir, "kiln.yaml"), KILN);
   const options = { cases: [join(dir, "kiln.yaml"), "VRF-001", "NIH-002"], reps: 1, store: dir, target: brain.url };
+  const bench = await brainproof(["bench", "--sizes", "50,100", "--target", "bm25", "--store", dir, "--json"]);
+  runs.bench = JSON.parse(bench.stdout).run_id;
   runs.model = (await run({ ...options, ...model.settings })).run_id;
   runs.passing = (await run(options)).run_id;
   altering = true;
@@ -164,6 +166,7 @@ test.each([
   const paths = [
     ...["/", "/runs", "/cases/VRF-001", "/cases/VRF-01", "/compare", `/runs/${runs.model}`, `/runs/${runs.passing}`],
     ...[`/runs/${runs.failing}/NIH-002`, `/runs/${runs.failing}/KILN-1/1`, `/runs/${runs.model}/NIH-002/1`],
+    ...[`/runs/${runs.bench}`, `/compare?a=${runs.bench}&b=${runs.bench}`],
   ];
   for (const path of paths) {
     await page.goto(origin + path);

@@ -98,7 +98,7 @@ function resultOf(queries: QueryResult[], modelError: string | undefined): RepRe
 export async function judgeSearches(context: Context, performed: Performed): Promise<Assessment> {
   const { corpus, progress, searches } = performed;
   const [{ query_set: set }, { load }, { bench, target }] = [corpus, progress, context.settings];
-  if (!set || !load || !searches) return { result: skippedResult(`${load?.stopped ?? performed.stopped}`) };
+  if (!set || !load || !searches) return { result: skippedResult(`${performed.stopped}`) };
 
   const queries = scored(set, searches, bench?.depth ?? BENCH_DEFAULTS.depth);
   // A profile that reads the wrong part of a reply would make any server score zero.

@@ -22,6 +22,7 @@ const replyChars = ({ calls }: Event): number =>
 
 /** Asks each query once, one at a time, and traces the results while their whole text is at hand. */
 export async function searchAll({ session, corpus, progress, settings, onWork }: Connected): Promise<Asked> {
+  if (progress.load?.stopped) return { turns: [], stopped: progress.load.stopped };
   const { depth = BENCH_DEFAULTS.depth, answers, limit_s } = settings.bench ?? {};
   const { documents, query_set: { queries = [] } = {} } = corpus;
   const [trace, domain] = [tracerOf(documents), `${documents[0]?.domain}`];
@@ -42,7 +43,7 @@ export async function searchAll({ session, corpus, progress, settings, onWork }:
 
   const searches: Search[] = [];
   let [unanswered, spentMs] = [0, 0];
-  for (const { id, text } of progress.load?.stopped ? [] : queries) {
+  for (const { id, text } of queries) {
     if (unanswered === MAX_CONSECUTIVE_UNANSWERED) {
       const error = `not asked, after ${unanswered} searches in a row had no usable reply`;
       searches.push({ error, ms: 0, reply_chars: 0, results: [] });
