@@ -9,9 +9,9 @@ import { CAUSES, CHANGES, FACTS, GIVEN_NAMES, MENTIONS, SERVICES, STACK } from "
 
 export const BLOCK_SIZE = 50;
 
-/** Questions are about the first blocks alone, so every size from 1,000 documents up is asked the same ones. */
-const BLOCKS_ASKED = 20;
-const QUERIES_PER_KIND = 50;
+/** Questions are about the first blocks alone, and each has the same mix of kinds, so the sizes' means compare. */
+const BLOCKS_ASKED = 10;
+const FACTS_ASKED = 10;
 
 /** Writes one block. */
 interface Writer {
@@ -32,9 +32,10 @@ const filled = (text: string, subject: string, value = ""): string =>
 function person({ random, fresh, note, ask, subjects }: Writer): void {
   const subject = `${oneOf(random, GIVEN_NAMES)} ${fresh()}`;
   subjects.push(subject);
-  for (const [text, question, values] of FACTS) {
+  for (const [index, [text, question, values]] of shuffled(random, FACTS).entries()) {
     const value = oneOf(random, values);
-    ask("paraphrase", filled(question, subject), [note(filled(text, subject, value))], value);
+    const id = note(filled(text, subject, value));
+    if (index < FACTS_ASKED) ask("paraphrase", filled(question, subject), [id], value);
   }
 }
 
@@ -110,13 +111,8 @@ export function memories(size: number, seed: string): Collection {
     for (const write of BLOCK) write(write === mentions ? writer : { ...writer, subjects });
   }
 
-  const mixed = shuffled(randomFrom(`questions ${seed}`), asked);
-  const kinds = [...new Set(asked.map(({ kind }) => kind))];
-  const chosen = new Set(
-    kinds.flatMap((kind) => mixed.filter((each) => each.kind === kind).slice(0, QUERIES_PER_KIND)),
-  );
   return {
     documents: [...notes.values()].sort((a, b) => a.time - b.time).map(({ id, text }) => ({ id, text })),
-    queries: mixed.filter((each) => chosen.has(each)),
+    queries: shuffled(randomFrom(`questions ${seed}`), asked),
   };
 }

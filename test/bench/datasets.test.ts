@@ -264,6 +264,14 @@ describe("the built-in corpus", () => {
     expect(new Set(texts.values()).size).toBe(3000);
   });
 
+  test("asks a small size the same mix of kinds", () => {
+    const shares = ({ queries }) =>
+      ["paraphrase", "keyword", "changed fact"].map(
+        (kind) => queries.filter((each) => each.kind === kind).length / queries.length,
+      );
+    expect(shares(memories(100, "1"))).toEqual(shares(small));
+  });
+
   test("has each answer in the relevant notes, and a changed fact after the one that it replaces", () => {
     const position = new Map(small.documents.map(({ id }, index) => [id, index]));
     for (const { answer = "", kind, judgements } of small.queries) {

@@ -62,7 +62,7 @@ function failedSearches(part: BenchPart): Content {
 export function benchSections(bench: Bench): Content {
   const headline = headlineOf(bench);
   const tabled = (title: string, rows: string[][], aside: string): Content =>
-    rows.length > 0 && section(title, textTable(title, rows, "size and kind"), aside);
+    rows.length > 0 && section(title, textTable(title, rows, "size"), aside);
   return [
     bench.notes.map((note) => notice(note, "pending")),
     charts(bench),
