@@ -48,7 +48,7 @@ function number(random: Random, range = "1000-9999"): string {
   return String(low + random(high - low + 1));
 }
 
-function filler(random: Random, size = "200"): string {
+export function filler(random: Random, size = "200"): string {
   if (!/^\d{1,7}$/.test(size)) throw new Error(`"${size}" is not a number of characters below ten million`);
   let text = "";
   while (text.length < Math.min(Number(size), FILLER_PERIOD))

@@ -20,7 +20,10 @@ const QUESTIONS = /^(questions|queries)\.\w+$/i;
 
 function fileIn(folder: string, pattern: RegExp): string | undefined {
   const [name, other] = readdirSync(folder).filter((each) => pattern.test(each) && isRecordFile(each));
-  if (other) throw new UsageError(`${folder} has both ${name} and ${other}; name the file to use`);
+  if (other)
+    throw new UsageError(
+      `${folder} has several files that could be meant, such as ${name} and ${other}; name the one to use`,
+    );
   return name && join(folder, name);
 }
 

@@ -20,11 +20,11 @@ export interface FileRecord {
 export interface Header {
   /** How many of the cells are names of columns that the caller knows. */
   known(cells: string[]): number;
-  /** Completes "the table needs …". */
+  /** Completes "name the columns …". */
   needs: string;
 }
 
-const ANY_HEADER: Header = { known: ({ length }) => length, needs: "two columns or more" };
+const ANY_HEADER: Header = { known: ({ length }) => length, needs: "in the first row" };
 
 function located(at: string, fields: unknown): FileRecord {
   if (!isRecord(fields)) throw new UsageError(`${at}: this is not a JSON object such as {"id": …}`);
@@ -87,12 +87,15 @@ function delimiterOf(text: string, { known }: Header): string | undefined {
 async function* tableRows(path: string, header: Header): AsyncGenerator<FileRecord> {
   const lines = streamLines(path, LIMITS.collectionFileBytes);
   let first = await lines.next();
+  const opening = first.done ? "" : first.value.text.slice(0, 100);
   while (!first.done && first.value.line <= MOST_TITLE_LINES && !delimiterOf(first.value.text, header))
     first = await lines.next();
   const delimiter = !first.done && delimiterOf(first.value.text, header);
   if (first.done || !delimiter) {
     await lines.return(undefined);
-    throw new UsageError(`${path}:1: no header was found; the table needs ${header.needs}`);
+    throw new UsageError(
+      `${path}:1: no row has two known column names; the first is "${opening}". Name the columns ${header.needs}`,
+    );
   }
 
   const { line: headerLine, text: headerText } = first.value;

@@ -73,7 +73,7 @@ export function speedRows({ parts }: Bench): string[][] {
   });
   const heads = [
     "",
-    "stored a second",
+    "writes a second",
     "searchable after",
     "search p50",
     "search p95",
@@ -113,10 +113,10 @@ export function lossRows({ rankings = [] }: Comparison): string[][] {
 }
 
 /** `nDCG@10 0.679 over 300 questions and 5,183 documents` */
-export const headlineText = (metrics: Record<string, number>): string =>
-  metrics.queries
-    ? `nDCG@10 ${score(metrics["ndcg@10"])} over ${whole(metrics.queries)} question${metrics.queries === 1 ? "" : "s"} and ${whole(metrics.documents)} documents`
-    : "nothing was measured";
+export function headlineText({ queries, documents, failed_queries: failed, ...means }: Record<string, number>): string {
+  const measured = `nDCG@10 ${score(means["ndcg@10"])} over ${whole(queries)} question${queries === 1 ? "" : "s"} and ${whole(documents)} documents`;
+  return `${queries ? measured : "nothing was measured"}${failed ? `; incomplete, since ${whole(failed)} of the searches failed` : ""}`;
+}
 
 /** The one figure that stands for a run in a list. A bench has no pass rate worth the name. */
 export const resultText = ({

@@ -88,7 +88,7 @@ export interface Connected extends Context {
 export interface Asked {
   /** One for each question that an agent was asked. */
   turns: Turn[];
-  /** For a bench: one for each query, unless the time limit `stopped` them. */
+  /** For a bench: one for each query, unless the work was `stopped`. */
   searches?: Search[];
   stopped?: string;
   /** Some calls failed, so a resume makes a new attempt. */

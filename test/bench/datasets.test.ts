@@ -189,11 +189,11 @@ describe("a user's own dataset", () => {
   });
 
   test("a row with a question and a text is both", async () => {
-    const { collections } = await read({ "pairs.csv": "question,text\nWhen?,On Monday\n" });
+    const { collections } = await read({ "pairs.csv": "question,context\nWhen?,On Monday\nWhich day?,On Monday\n" });
     expect(collections).toEqual([
       {
         documents: [{ id: "row-1", text: "On Monday" }],
-        queries: [{ id: "q1", text: "When?", judgements: [["row-1", 1]] }],
+        queries: ["When?", "Which day?"].map((text, i) => ({ id: `q${i + 1}`, text, judgements: [["row-1", 1]] })),
       },
     ]);
   });
@@ -212,16 +212,20 @@ describe("a user's own dataset", () => {
     [documents(`${DOCUMENTS}n3,"never closed\nn4,x\n`), /documents.csv:5: a quote opens here/],
     [documents(`${DOCUMENTS}n1,other\n`), /documents.csv:5: the document id "n1" is also at .*documents.csv:2/],
     [documents(`${DOCUMENTS},no id\n`), /documents.csv:5: "id" cannot be empty/],
-    [
-      documents("name,words\na,b\n"),
-      /documents.csv:1: no header was found; the table needs the columns "id" and "text"/,
-    ],
+    [documents("name,words\na,b\n"), /documents.csv:1: no row has two known column names; the first is "name,words"/],
     [documents(Buffer.from(`${far}n1,Caf\xe9 noir\n`, "latin1")), /documents.csv:9002: this is not UTF-8 text/],
     [
       questions('{"question":"a","relevant":"n1"}\n\n{"question":\n', "questions.jsonl"),
       /questions.jsonl:3: this line is not JSON/,
     ],
-    [questions('{"question":"a"}\n', "questions.jsonl"), /questions.jsonl:1: "relevant" is missing/],
+    [
+      questions('{"question":"a"}\n', "questions.jsonl"),
+      /questions.jsonl:1: "relevant" is missing; give that name to .* \(there are "question"\)/,
+    ],
+    [
+      questions('{"question":"a","relevant":[null]}\n', "questions.jsonl"),
+      /questions.jsonl:1: "relevant\[0\]" cannot be nothing/,
+    ],
     [questions("[1]\n", "questions.jsonl"), /questions.jsonl:1: this is not a JSON object/],
     [questions("question,relevant\nWhen?,n9\n"), /no question whose relevant document is in it\.\nJudgements.*"n9"/],
     [{ "documents.csv": DOCUMENTS }, /has no "question".*--questions FILE/],

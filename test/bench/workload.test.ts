@@ -1,7 +1,9 @@
 import { createHash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
+import { ErrorCode, McpError } from "@modelcontextprotocol/sdk/types.js";
 import { describe, expect, test } from "vitest";
+import { junit } from "../../lib/report/formats/junit.js";
 import { compareRuns } from "../../lib/results/comparison.js";
 import { pastLimit } from "../../lib/workloads/bench/timing.js";
 import { benchOnce, byWords, datasetFile, listBrain } from "../support/bench.js";
@@ -208,10 +210,57 @@ describe("in a user's server", () => {
         dataset: datasetFile(DOCUMENTS, { stoneware: ["gold-kiln"], sourdough: ["gold-oven"] }),
       });
       expect(run).toMatchObject({ metrics: { "ndcg@10": 1 }, left_behind: 0 });
-      expect(run.reps[0].notes).toEqual(["In the server already, and so not stored: 1 document."]);
+      expect(run.reps[0].notes).toEqual(["In the server already, and so not stored: 1 document, such as gold-kiln."]);
       expect([...server.held.values()]).toEqual(notes);
     },
   );
+
+  test("a note that is only a part of a document does not keep that document out", async () => {
+    const server = notesServer();
+    server.userSaves("Kiln", "The kiln in Bergen fires stoneware. Its thermostat");
+    const anyText = [
+      server.tools.search_notes[0],
+      ({ query }) => server.tools.search_notes[1]({ query: query.slice(0, 20) }),
+    ];
+    const { url } = await serveTools({ ...server.tools, search_notes: anyText });
+    const target = yamlFile({ connect: { url }, ops: server.ops, index_wait_s: 0 });
+    const run = await benchOnce({ target, dataset: datasetFile(DOCUMENTS, { March: ["gold-kiln"] }) });
+    expect([run.metrics["ndcg@10"], run.reps[0].notes, server.held.size]).toEqual([1, [], 1]);
+  });
+
+  test.each([[["search"]], [["search", "fetch"]]])(
+    "one that splits a text and names one part gets no dataset, and keeps no sample (%j)",
+    async (reads) => {
+      const server = notesServer({ reads });
+      const note = server.userSaves("Diary", "A private matter.");
+      const [schema, save] = server.tools.save_note;
+      const split = ({ title, text }) => text.split(/(?<=\.)\s+/).map((part) => save({ title, text: part }))[0];
+      const { url } = await serveTools({ ...server.tools, save_note: [schema, split] });
+      const target = yamlFile({ connect: { url }, ops: server.ops, index_wait_s: 0 });
+      const run = await benchOnce({ target, dataset: datasetFile({ a: "A long text. ".repeat(40) }, { long: ["a"] }) });
+      expect(run.reps[0]).toMatchObject({
+        outcome: "skipped",
+        reason: expect.stringMatching(/^a sample document left 4 records/),
+      });
+      expect([run.left_behind, [...server.held.values()]]).toEqual([0, [note]]);
+    },
+  );
+
+  test("a text that is refused as an invalid argument is counted, and ends nothing", async () => {
+    const server = notesServer({
+      around(name, { text }, call) {
+        if (name === "save_note" && text.includes("kitten"))
+          throw new McpError(ErrorCode.InvalidParams, "No chunks generated");
+        return call();
+      },
+    });
+    const { url } = await serveTools(server.tools);
+    const run = await benchOnce({
+      target: yamlFile({ connect: { url }, ops: server.ops, index_wait_s: 0 }),
+      dataset: small(),
+    });
+    expect([run.totals.pass, run.metrics.refused_documents, server.held.size]).toEqual([1, 1, 0]);
+  });
 
   test("a cancel deletes what was stored, and does not look for all that was not", async () => {
     const brain = await testBrain();
@@ -243,13 +292,13 @@ describe("in a user's server", () => {
 describe("with a model", () => {
   const more = { "stoneware thermostat": { answer: "March" }, sourdough: { answer: "Lisbon" } };
   const withModel = async (generator) => {
-    const { settings, requests } = await testModel({ generator });
+    const { settings } = await testModel({ generator });
     const run = await benchOnce({
       brain: listBrain(byWords),
       dataset: datasetFile(DOCUMENTS, QUESTIONS, more),
       ...settings,
     });
-    return { ...run, requests };
+    return run;
   };
 
   test("it answers from what came back, and its figures stand apart", async () => {
@@ -258,6 +307,13 @@ describe("with a model", () => {
     expect(metrics).toMatchObject({ "ndcg@10": 1, queries: 3, answers: 2, answer_accuracy: 0.5 });
     expect(metrics.answer_tokens).toBeGreaterThan(0);
     expect(prompts).toContainEqual({ memories: [{ text: DOCUMENTS["gold-oven"] }], question: "sourdough" });
+  });
+
+  test("a budget stops it within a few calls", async () => {
+    const { settings, requests } = await testModel({ generator: () => "unknown" });
+    const run = await benchOnce({ brain: listBrain(byWords), sizes: [100], max_tokens: 1, ...settings });
+    expect([run.status, run.metrics.queries]).toEqual(["stopped", 50]);
+    expect(requests.length).toBeLessThanOrEqual(4);
   });
 
   test("its failure is an error, and costs no retrieval figure", async () => {
@@ -288,6 +344,10 @@ test("two benches are compared question by question, and only on the same questi
     ["noise", "passed"],
     ["edited", "inconclusive"],
   ]);
+  const comparison = compareRuns(good, bad);
+  expect(junit({ run: bad, gate: comparison.gate, comparison })).toMatch(
+    /failures="1".*nDCG@10 fell from 0\.\d+ to 0\.0/s,
+  );
   expect(compareRuns(good, nearly).rankings).toMatchObject([
     { queries: 50, worse: 1, better: 0, losses: [{ baseline: 1, candidate: 0 }] },
   ]);

@@ -33,6 +33,7 @@ test("the baseline is measured, gated, exported, and compared with its saved doc
   expect(read("j.xml")).toMatch(/failures="1".*name="bench-set ndcg@10 at least 0.9"/s);
   expect(read("m.md")).toMatch(/^## brainproof: failed.*and has 0.3333/s);
   expect(read("site/run.html")).toMatch(/Quality by number of documents.*The worst questions.*&lt;script&gt;/s);
+  expect(read("site/index.html")).toContain("Gate failed.");
   for (const page of readdirSync(join(cwd, "site")))
     expect(read(`site/${page}`)).not.toMatch(/<script>alert|cannot be shown/);
 

@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Measurement, QueryResult } from "./measurement.js";
 import { MEASURES, type Measure } from "./metrics.js";
 
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 export const mean = (values: number[]): number => sum(values) / values.length;

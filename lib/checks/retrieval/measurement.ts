@@ -37,6 +37,7 @@ export interface Load {
   sent: number;
   /** Not sent, because a user's server had them already. */
   held: number;
+  first_held?: string;
   refused: number;
   first_refusal?: string;
   duplicates: number;
@@ -45,7 +46,7 @@ export interface Load {
   /** How many documents were looked for afterwards, and how many of those showed. */
   sampled: number;
   shown: number;
-  /** Why the time limit ended the work. */
+  /** Why the collection was not stored to its end. */
   stopped?: string;
 }
 

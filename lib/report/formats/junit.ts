@@ -1,5 +1,6 @@
 import { html as xml } from "hono/html";
 import { errorResult, type RepResult } from "../../checks/rep-result.js";
+import { score } from "../../results/bench-rows.js";
 import { acceptedReason } from "../../results/gate.js";
 import type { RunDocument } from "../../results/run-document.js";
 import { checkThresholds } from "../../results/thresholds.js";
@@ -10,7 +11,7 @@ import { excerpt, printable } from "../../system/plain-text.js";
 import type { Report } from "./report.js";
 
 type Xml = ReturnType<typeof xml>;
-/** A repetition, or one of a bench's thresholds, which has a `name`. */
+/** A repetition, or a check of a bench's gate, which has a `name`. */
 type Rep = Pick<
   RunDocument["reps"][number],
   keyof RepResult | "test_id" | "category" | "rep" | "duration_ms" | "notes"
@@ -18,19 +19,23 @@ type Rep = Pick<
 
 const THRESHOLD_OUTCOMES = { met: "pass", missed: "fail", unmeasured: "error" } as const;
 
-const thresholdsOf = (run: RunDocument): Rep[] =>
-  checkThresholds(run).map(({ test_id, name, status, sentence }) => ({
-    ...errorResult("undetermined", sentence),
-    ...{
-      outcome: THRESHOLD_OUTCOMES[status],
-      test_id,
-      name,
-      category: "thresholds",
-      rep: 1,
-      duration_ms: 0,
-      notes: [],
-    },
-  }));
+/** A bench's repetitions pass whatever they find, so what its gate decides is told by further test cases. */
+function gateCases({ run, comparison }: Report): Rep[] {
+  const row = (test_id: string, name: string, outcome: Rep["outcome"], reason: string): Rep => ({
+    ...errorResult("undetermined", reason),
+    ...{ outcome, test_id, name, category: "gate", rep: 1, duration_ms: 0, notes: [] },
+  });
+  return [
+    ...checkThresholds(run).map(({ test_id, name, status, sentence }) =>
+      row(test_id, name, THRESHOLD_OUTCOMES[status], sentence),
+    ),
+    ...(comparison?.rankings ?? []).map(({ test_id, baseline, candidate }) => {
+      const fell = comparison?.cases.some((each) => each.test_id === test_id && each.change === "regressed");
+      const reason = `nDCG@10 fell from ${score(baseline)} to ${score(candidate)}.`;
+      return row(test_id, "against the baseline", fell ? "fail" : "pass", reason);
+    }),
+  ];
+}
 
 const seconds = (reps: Rep[]): string => (reps.reduce((sum, rep) => sum + rep.duration_ms, 0) / 1000).toFixed(3);
 
@@ -61,9 +66,10 @@ function result(rep: Rep, accepted: string | undefined): Xml | undefined {
 }
 
 /** A `testsuite` for each category and a `testcase` for each repetition. */
-export function junit({ run, gate }: Report): string {
+export function junit(report: Report): string {
+  const { run, gate } = report;
   const { run_id, target, mode, models, restarts, findings } = run;
-  const all = [...run.reps, ...thresholdsOf(run)];
+  const all = [...run.reps, ...gateCases(report)];
   const told = findings.length > 0 && xml`    <system-err>${findings.map(findingLine).join("\n")}</system-err>\n`;
   const properties = Object.entries({ run_id, target, mode, ...models, ...(restarts && { restarts }) }).map(
     ([name, value]) => xml`<property name="${name}" value="${value}"/>`,

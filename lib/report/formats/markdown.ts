@@ -85,10 +85,15 @@ const against = (comparison: Comparison): string[] => [
   comparison.caveats.map((caveat) => `- ${plain(caveat)}`).join("\n"),
 ];
 
-const benchBlocks = (bench: Bench, metrics: Record<string, number>): string[] => [
+const benchBlocks = (bench: Bench, { metrics, reps }: Report["run"]): string[] => [
   `**${plain(headlineText(metrics))}**, on ${code(bench.dataset)}.`,
   ...[table(qualityRows(bench)), INTERVAL_NOTE, table(speedRows(bench)), table(answerRows(bench))],
-  bench.notes.map((note) => `- ${plain(note)}`).join("\n"),
+  fitted(
+    [...bench.notes, ...reps.flatMap(({ test_id, notes }) => notes.map((note) => `${test_id}: ${note}`))].map(
+      (note) => `- ${plain(note)}`,
+    ),
+    "note",
+  ),
 ];
 
 /** A summary for a pull request's comment or a job's page. */
@@ -105,9 +110,9 @@ export function markdown(report: Report): string {
   const blocks = [
     `## brainproof: ${gate.status}`,
     plain([gate.reason, ...gate.remarks].join(" ")),
-    ...(run.bench ? benchBlocks(run.bench, run.metrics) : [`**${countsLine(run.totals)}**; ${rateLine(run.totals)}`]),
+    ...(run.bench ? benchBlocks(run.bench, run) : [`**${countsLine(run.totals)}**; ${rateLine(run.totals)}`]),
     plain(steadinessLine(run.statistics)),
-    `Run ${code(run.run_id)} against ${code(run.target)}, ${run.mode === "model" ? "with a model" : "scripted"}.`,
+    `Run ${code(run.run_id)} against ${code(run.target)}, ${run.mode === "model" ? "with a model" : run.bench ? "with no model" : "scripted"}.`,
     run.status !== "finished" && `The run did not finish: ${code(run.stop?.reason ?? run.status)}`,
     ...run.findings.map(
       ({ impact, title, cases, detail }) =>

@@ -27,7 +27,15 @@ import {
   when,
 } from "./parts.js";
 import { problemsByCause } from "./problems.js";
-import { findingNotices, progressNotice, resultPlace, runsTable, scoreboard, statusBadge } from "./run-parts.js";
+import {
+  findingNotices,
+  gateOf,
+  progressNotice,
+  resultPlace,
+  runsTable,
+  scoreboard,
+  statusBadge,
+} from "./run-parts.js";
 import type { PlaceOf, Site } from "./site.js";
 
 const CHARTED = 40;
@@ -36,7 +44,7 @@ const LISTED = 5;
 async function latestRun(site: Site, { results }: OpenRun): Promise<Content> {
   const { run_id, target, models, started_at } = results;
   return html`<div class="heading"><div class="row"><h1>${site.written ? "Report" : "Latest run"}</h1>${statusBadge(results)}</div><p>${link(site, { page: "run", run_id }, "Open the run")}</p></div>
-${progressNotice(results)}${findingNotices(site, results)}
+${progressNotice(results)}${results.bench && gateOf(site, results).notice}${findingNotices(site, results)}
 <div class="card stack">${scoreboard(results)}${facts([
     ["Run", runLink(site, run_id)],
     ["Target", excerpt(target, 80)],

@@ -2,7 +2,7 @@ import { html } from "hono/html";
 import type { Outcome } from "../../checks/rep-result.js";
 import { resultHead, resultText, score } from "../../results/bench-rows.js";
 import type { Side } from "../../results/comparison.js";
-import type { Gate } from "../../results/gate.js";
+import { decide, type Gate } from "../../results/gate.js";
 import type { CaseResult, RunHeader, RunResults } from "../../results/run-document.js";
 import { measuredOf } from "../../results/statistics/rates.js";
 import {
@@ -38,6 +38,15 @@ import {
 import type { Place, Site } from "./site.js";
 
 export const GATE_TONES: Record<Gate["status"], Tone> = { passed: "pass", failed: "fail", inconclusive: "error" };
+
+/** A run's gate, with a notice where it says more than the counts do. */
+export function gateOf({ written, known }: Site, results: RunResults): { gate: Gate; notice: Content } {
+  const comparison = written?.comparison?.candidate.run_id === results.run_id ? written.comparison : undefined;
+  const gate = comparison?.gate ?? decide(results, known);
+  const isTold = comparison || gate.accepted.length + gate.remarks.length + (results.bench?.thresholds.length ?? 0) > 0;
+  const text = html`<b>Gate ${gate.status}.</b> ${[gate.reason, ...gate.remarks].join(" ")}`;
+  return { gate, notice: isTold && notice(text, GATE_TONES[gate.status]) };
+}
 
 export function statusBadge({ status, totals, workload }: RunHeader): Html {
   if (status === "finished" && workload === "bench" && worstOf(totals) === "pass") return badge("pending", "measured");

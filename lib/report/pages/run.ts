@@ -1,5 +1,4 @@
 import { html } from "hono/html";
-import { decide } from "../../results/gate.js";
 import type { OpenRun, RunResults } from "../../results/run-document.js";
 import type { Summary } from "../../results/run-summary.js";
 import { duration, figure, listed, modeText, percent } from "../../results/wording.js";
@@ -28,7 +27,7 @@ import {
   when,
 } from "./parts.js";
 import { problemsByCause } from "./problems.js";
-import { findingNotices, GATE_TONES, progressNotice, scoreboard, statusBadge } from "./run-parts.js";
+import { findingNotices, gateOf, progressNotice, scoreboard, statusBadge } from "./run-parts.js";
 import type { PlaceOf, Site } from "./site.js";
 
 type Timing = [name: string, histogram: Histogram];
@@ -126,16 +125,14 @@ export async function runPage(site: Site, { run_id: asked, from = 0 }: PlaceOf<"
   const run = await site.open(await runAt(site, asked));
   const { results, summary, request } = run;
   const { run_id, target, totals, left_behind } = results;
-  const comparison = site.written?.comparison?.candidate.run_id === run_id ? site.written.comparison : undefined;
-  const gate = comparison?.gate ?? decide(results, site.known);
+  const { gate, notice: gateNotice } = gateOf(site, results);
   return {
     title: `Run ${run_id}`,
     live: results.status === "running",
     body: [
       html`<div class="heading"><div class="row"><h1>Run ${run_id}</h1>${statusBadge(results)}</div><p>${action(site, { page: "comparison", b: run_id }, "Compare")}</p></div>`,
       progressNotice(results),
-      (comparison || gate.accepted.length + gate.remarks.length + (results.bench?.thresholds.length ?? 0) > 0) &&
-        notice(html`<b>Gate ${gate.status}.</b> ${[gate.reason, ...gate.remarks].join(" ")}`, GATE_TONES[gate.status]),
+      gateNotice,
       !request && notice("The run's settings and cases cannot be shown: a stored artifact is damaged."),
       findingNotices(site, results),
       left_behind > 0 && notice(`${counted(left_behind, "document")} may still be in ${target}.`),

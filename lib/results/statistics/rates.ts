@@ -1,3 +1,4 @@
+import { Z_95 } from "../../checks/retrieval/figures.js";
 import type { Totals } from "../../store/records.js";
 
 /** Errors and skips measure nothing, so no rate counts them. */
@@ -10,8 +11,6 @@ export const rateOf = (counts: Measurements): number | null =>
 
 /** Both passed and failed within one run. */
 export const isFlaky = ({ pass, fail }: Measurements): boolean => pass > 0 && fail > 0;
-
-const Z_95 = 1.959963984540054;
 
 /** Wilson's 95% score interval for the pass rate. */
 export function wilsonInterval({ pass, fail }: Measurements): [low: number, high: number] | null {

@@ -23,6 +23,8 @@ export interface Answered {
 /** Has a model answer each question that has a known answer, from what its search returned. Code scores the answer. */
 export async function answerAll(context: Context, { queries, dates }: QuerySet, searches: Search[]): Promise<Answered> {
   const dateOf = new Map<string | null, string>(dates);
+  // One for all the questions, since it is what stops them when the budget is spent.
+  const model = await context.model("agent");
   let error: string | undefined;
   let done = 0;
   async function answer(index: number): Promise<QueryResult["answer"]> {
@@ -31,7 +33,6 @@ export async function answerAll(context: Context, { queries, dates }: QuerySet, 
     const memories = search.results.map(({ document, text }) => ({ date: dateOf.get(document), text }));
     const prompt = JSON.stringify({ memories, today: query.date, question: query.text }, null, 1);
     try {
-      const model = await context.model("agent", index);
       const { text, finish } = await model.complete({
         messages: [{ role: "system", content: INSTRUCTIONS }, userMessage(prompt)],
       });

@@ -13,7 +13,7 @@ import { rankingOf, scoreRanking } from "../../checks/retrieval/metrics.js";
 import { counted, excerpt } from "../../system/plain-text.js";
 import { type Assessment, type Context, type Performed, RepError } from "../workload.js";
 import { answerAll } from "./answer.js";
-import { copiesByLabel } from "./corpus.js";
+import { copiesByLabel, unstamped } from "./corpus.js";
 import { BENCH_DEFAULTS } from "./settings.js";
 
 function scored(set: QuerySet, searches: Search[], depth: number): QueryResult[] {
@@ -40,7 +40,9 @@ function scored(set: QuerySet, searches: Search[], depth: number): QueryResult[]
 
 function worstOf({ documents }: Corpus, queries: QueryResult[], searches: Search[]): WorstQuery[] {
   const rated = queries.flatMap((query, index) =>
-    query.scores ? { query, index, ndcg: query.scores["ndcg@10"], bm25_ndcg: query.bm25["ndcg@10"] } : [],
+    query.scores && query.judgements.some(([, grade]) => grade > 0)
+      ? { query, index, ndcg: query.scores["ndcg@10"], bm25_ndcg: query.bm25["ndcg@10"] }
+      : [],
   );
   const shown = (document: string | null, text = ""): WorstQuery["wanted"][number] => ({
     document,
@@ -51,22 +53,27 @@ function worstOf({ documents }: Corpus, queries: QueryResult[], searches: Search
     wanted: judgements
       .filter(([, grade]) => grade > 0)
       .slice(0, 5)
-      .map(([label]) => shown(label, documents.find((each) => each.label === label)?.content)),
+      .map(([label]) => shown(label, documents.filter((each) => each.label === label).map(unstamped)[0])),
     returned: (searches[index]?.results ?? []).slice(0, 5).map((each) => shown(each.document, each.text)),
   }));
 }
 
 /** What bears on the figures and is no error. Each begins with its subject, by which a summary groups them. */
-function notesOf({ capabilities, settings }: Context, set: QuerySet, load: Load): string[] {
+function notesOf({ capabilities, settings }: Context, set: QuerySet, load: Load, queries: QueryResult[]): string[] {
   const {
     max_content,
     max_query = Number.POSITIVE_INFINITY,
     max_results = Number.POSITIVE_INFINITY,
   } = capabilities.limits;
   const long = set.queries.filter(({ text }) => text.length > max_query).length;
+  const ranked = queries.flatMap(({ ranking }) => ranking);
+  const untraced = ranked.filter((document) => document === null).length;
   const notes = [
+    untraced > ranked.length / 20 &&
+      `Untraceable, and so counted as wrong: ${untraced} of ${ranked.length} results. If they are the dataset's documents, the figures are too low; have the profile read each result's id or title.`,
     load.refused && `Refused, and so never found: ${counted(load.refused, "document")}, such as ${load.first_refusal}`,
-    load.held && `In the server already, and so not stored: ${counted(load.held, "document")}.`,
+    load.held &&
+      `In the server already, and so not stored: ${counted(load.held, "document")}, such as ${load.first_held}.`,
     load.duplicates && `Taken for duplicates: ${counted(load.duplicates, "document")}.`,
     set.cut && `Cut to the target's ${max_content} characters: ${counted(set.cut, "document")}.`,
     long && `Cut to the target's ${max_query} characters for a query: ${counted(long, "question")}.`,
@@ -105,12 +112,12 @@ export async function judgeSearches(context: Context, performed: Performed): Pro
   if (target.ops && !load.shown && queries.every(({ error, ranking }) => !error && !ranking.some(Boolean)))
     throw new RepError(
       "undetermined",
-      "no search showed any of the documents, not even one for a document's own text; `brainproof doctor` tells whether the profile is the cause",
+      `no search showed any of the documents, not even one for a document's own text after ${target.index_wait_s} s; raise index_wait_s if the server indexes slowly, or run \`brainproof doctor\` to check the profile`,
     );
   const { answers = [], error = undefined } = bench?.answers ? await answerAll(context, set, searches) : {};
   return {
     result: resultOf(queries, error),
-    notes: notesOf(context, set, load),
+    notes: notesOf(context, set, load, queries),
     measurement: {
       ...{ documents: corpus.documents.length, load, searchable_ms: progress.lag_ms },
       queries: queries.map((query, index) => ({ ...query, answer: answers[index] })),

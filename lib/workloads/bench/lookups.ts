@@ -33,12 +33,10 @@ export async function alreadyHeld(context: Connected): Promise<Set<Document>> {
   for (const [index, document] of corpus.documents.entries()) {
     const text = unstamped(document);
     const { result } = answered(await searchByText(context, document.domain, text));
-    const [key, shown] = [contentKey(text), result.items.map((item) => contentKey(item.text ?? ""))];
-    // The one may have a heading that the other lacks.
-    const isSame = (other: string): boolean =>
-      (other.includes(key) || key.includes(other)) &&
-      2 * Math.min(other.length, key.length) > Math.max(other.length, key.length);
-    if (shown.some(isSame)) held.add(document);
+    // The note may lack the document's title, or have a heading of the server's.
+    const [key, body] = [contentKey(text), contentKey(text.slice(text.indexOf("\n") + 1))];
+    const isSame = (note: string): boolean => note === body || (note.includes(key) && note.length < 2 * key.length);
+    if (result.items.some((item) => isSame(contentKey(item.text ?? "")))) held.add(document);
     onWork?.({ step: "looking for", done: index + 1, total: corpus.documents.length });
   }
   return held;
