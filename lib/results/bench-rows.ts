@@ -113,9 +113,16 @@ export function lossRows({ rankings = [] }: Comparison): string[][] {
 }
 
 /** `nDCG@10 0.679 over 300 questions and 5,183 documents` */
-export function headlineText({ queries, documents, failed_queries: failed, ...means }: Record<string, number>): string {
-  const measured = `nDCG@10 ${score(means["ndcg@10"])} over ${whole(queries)} question${queries === 1 ? "" : "s"} and ${whole(documents)} documents`;
-  return `${queries ? measured : "nothing was measured"}${failed ? `; incomplete, since ${whole(failed)} of the searches failed` : ""}`;
+export function headlineText(metrics: Record<string, number>): string {
+  const { queries, documents, refused_documents: refused, failed_queries: failed } = metrics;
+  const measured = `nDCG@10 ${score(metrics["ndcg@10"])} over ${whole(queries)} question${queries === 1 ? "" : "s"} and ${whole(documents)} documents`;
+  return [
+    queries ? measured : "nothing was measured",
+    refused && `${whole(refused)} of the documents refused`,
+    failed && `incomplete, since ${whole(failed)} of the searches failed`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }
 
 /** The one figure that stands for a run in a list. A bench has no pass rate worth the name. */
