@@ -110,7 +110,8 @@ export const own = (path: string, questionsPath?: string): Dataset => ({
       const [question, document] = [renamed(record, QUESTION_NAMES), renamed(record, DOCUMENT_NAMES)];
       const isQuestion = !questionsPath && !!question.fields.question;
       // A row with a question and a text says that the text answers it.
-      const isPair = isQuestion && !!document.fields.text && question.fields.relevant === undefined;
+      const isPair =
+        isQuestion && !!document.fields.text && [undefined, document.fields.id].includes(question.fields.relevant);
       let isRepeat = false;
       if (isPair) {
         // Several questions may come with the same text.

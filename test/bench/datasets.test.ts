@@ -198,6 +198,11 @@ describe("a user's own dataset", () => {
     ]);
   });
 
+  test("such a row keeps the id that it gives its document", async () => {
+    const { collections } = await read({ "pairs.csv": "doc_id,text,question\nn1,On Monday,When?\n" });
+    expect(collections).toMatchObject([{ documents: [{ id: "n1" }], queries: [{ judgements: [["n1", 1]] }] }]);
+  });
+
   test("a character or a line end that falls between two reads stays whole", async () => {
     for (const offset of [0, 1, 2]) {
       const text = `${"x".repeat(65_520 + offset)}€\n€€\n€`;

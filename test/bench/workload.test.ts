@@ -191,6 +191,7 @@ describe("trouble", () => {
     [101, 10_000, 12_000, true],
     [3, 100, 60_000, false],
     [3, 100, 120_000, true],
+    [950, 1000, 125_000, false],
     [100, 100, 500_000, false],
   ])("after %i of %i in %i ms, a limit of 120 s stops the work: %s", (done, total, ms, stops) => {
     expect(pastLimit(done, total, ms, 120) !== undefined).toBe(stops);
