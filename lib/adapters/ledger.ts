@@ -241,7 +241,7 @@ export class Ledger {
     if (!this.textsOf(sourceId).includes(content)) {
       push(this.texts, sourceId, content);
       this.index.add(sourceId, content);
-    } else if (!title) return;
+    }
     for (const canary of `${content} ${title}`.toLowerCase().match(CANARIES) ?? []) this.canaries.add(canary);
   }
 }

@@ -186,20 +186,8 @@ async function judge(rep: Repetition, attempt: Attempt): Promise<Next> {
   const { corpus, ingest: progress, query: asked } = evidence;
   if (!corpus || !progress || !(asked || progress.failures.length))
     throw new DamagedError(`an artifact is missing from ${store.locate(repPrefix(ref))}`);
-  const { history = [], turns = [], searches, stopped } = asked ?? {};
-  await conclude(
-    rep,
-    await assessmentOf(workloadOf(request), await contextOf(rep), {
-      corpus,
-      progress,
-      history,
-      turns,
-      searches,
-      stopped,
-    }),
-    attempt,
-    evidence,
-  );
+  const performed = { history: [], turns: [], ...asked, corpus, progress };
+  await conclude(rep, await assessmentOf(workloadOf(request), await contextOf(rep), performed), attempt, evidence);
   return goTo("clean-up");
 }
 
