@@ -103,6 +103,10 @@ export class Session {
     return this.recordLifecycle("second", () => this.options.adapter.second().capabilities());
   }
 
+  endSecond(): Promise<void> {
+    return this.options.adapter.endSecond();
+  }
+
   /** How the server ended, for each time that it did so unasked. */
   get crashes(): string[] {
     return this.options.adapter.life.crashes;

@@ -67,12 +67,16 @@ export function toolAdapter(target: Target, server: ToolServer): Adapter {
     return { end: server.end.bind(server), another: server.another.bind(server) };
   }
 
-  async function restart(how: Ending): Promise<void> {
-    const { end } = disposable();
+  async function endSecond(): Promise<void> {
     const beside = second;
     second = undefined;
-    // A second process may hold a lock that the next start needs.
     await beside?.close();
+  }
+
+  async function restart(how: Ending): Promise<void> {
+    const { end } = disposable();
+    // A second process may hold a lock that the next start needs.
+    await endSecond();
     await end(how);
     setUp.clear();
     await server.listTools();
@@ -210,6 +214,7 @@ export function toolAdapter(target: Target, server: ToolServer): Adapter {
     restart,
     second: () =>
       (second ??= toolAdapter({ ...target, busy_wait_s: SECOND_BUSY_WAIT_S }, disposable().another("same"))),
+    endSecond,
     spare: () => toolAdapter(target, disposable().another("empty")),
     async close() {
       await second?.close();

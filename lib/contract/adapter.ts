@@ -88,6 +88,8 @@ export interface Adapter {
   restart(how: Ending): Promise<void>;
   /** A second process of a disposable server, on the same store. It lasts until this one ends. */
   second(): Adapter;
+  /** Ends that second process, if there is one. */
+  endSecond(): Promise<void>;
   /** Another server like this disposable one, with an empty store of its own. The caller closes it. */
   spare(): Adapter;
   close(): Promise<void>;

@@ -40,7 +40,11 @@ export async function runHistory(context: Connected, state: ExpectedState): Prom
     const crash = session.crashes[crashes];
     const unanswered = events.filter((event) => !isAnswered(event));
     if (crash && unanswered[0]) unanswered[0].crash = crash;
-    if (unanswered.some(({ process }) => process)) second = "refused";
+    if (unanswered.some(({ process }) => process)) {
+      second = "refused";
+      // It may hold a lock, which would keep the first process waiting for good.
+      await session.endSecond();
+    }
     // A generated text may lie beyond a limit that the profile does not state.
     const isExplained = ({ operation, calls, process, reason }: Event): boolean =>
       !!process || (isWrite(operation) && !calls.length) || (reason === "unreadable" && corpus.origin === "explore");

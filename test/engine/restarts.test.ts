@@ -21,6 +21,11 @@ test("restarts and kills are no crashes, and a second process may refuse to star
   expect(run.reps[2].notes).toEqual([expect.stringMatching(/refused to start.*the store is in use/)]);
 });
 
+test("a second process that stays busy is ended, so that its lock does not keep the first one waiting", async () => {
+  const { first } = await runOnce({ target: filed("wedges", "{{tmp}}", { busy_wait_s: 0.2 }), cases: ["PER-005"] });
+  expect(first).toMatchObject({ outcome: "pass", attempt: 1 });
+});
+
 test("a server that a kill leaves unable to start breaks promise 13", async () => {
   const { first } = await runOnce({ target: filed("stale-lock"), cases: ["PER-002"] });
   expect(first).toMatchObject({ outcome: "fail", cause: "brain", critical_failures: ["no-start"], attempt: 2 });
