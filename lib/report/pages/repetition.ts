@@ -8,7 +8,7 @@ import { KEYS, repPrefix } from "../../store/keys.js";
 import { type RepRecord, type RepRef, sumOf } from "../../store/records.js";
 import { asStored } from "../../workloads/stamps.js";
 import { difference } from "./difference.js";
-import { answers, checks, documents, judgesReasons, subScores } from "./findings.js";
+import { answers, checks, documents, judgesReasons, subScores } from "./judgement.js";
 import type { Page } from "./layout.js";
 import { caseIn, runAt } from "./lookup.js";
 import {
