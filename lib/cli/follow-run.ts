@@ -2,6 +2,7 @@ import type { Plan } from "../engine/artifacts.js";
 import { KEYS } from "../store/keys.js";
 import type { RunRecord, Totals } from "../store/records.js";
 import { counted } from "../system/plain-text.js";
+import { commandLine } from "../system/shell.js";
 import type { Backend } from "./backend.js";
 import { notify } from "./command.js";
 import { EXIT, type ExitStatus } from "./exit-status.js";
@@ -15,17 +16,13 @@ export function exitStatusOf({ pass, fail, error }: Totals): ExitStatus {
   return error || !pass ? EXIT.inconclusive : EXIT.passed;
 }
 
-/** An argument as a shell reads it back. */
-const shellWord = (word: string): string =>
-  /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
-
 /** Starts or resumes a run and shows its progress until it ends. Ctrl-C cancels it, and waits for the clean-up. */
 export async function followRun(
   { store, runner, flags }: Backend,
   begin: () => Promise<RunRecord>,
 ): Promise<RunRecord> {
   const run = await begin();
-  const resume = `Resume with: brainproof resume ${[run.run_id, ...flags].map(shellWord).join(" ")}`;
+  const resume = `Resume with: ${commandLine(["brainproof", "resume", run.run_id, ...flags])}`;
   const stopListening = onInterrupt(() => {
     notify("\nStopping and cleaning up; press Ctrl-C again to leave at once.");
     runner.cancel(run.run_id).catch((error: unknown) => notify(`${error}`));
