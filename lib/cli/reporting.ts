@@ -8,11 +8,12 @@ import { findResults } from "../results/find-run.js";
 import { decide, type Gate } from "../results/gate.js";
 import { type RunResults, runDocument, runResults } from "../results/run-document.js";
 import type { RunRecord } from "../store/records.js";
-import type { Backend } from "./backend.js";
+import type { Backend, BackendFlags } from "./backend.js";
 import { notify, print, printJson } from "./command.js";
 import { EXIT, type ExitStatus } from "./exit-status.js";
 
-export interface ReportFlags extends ReportFiles {
+export interface ReportFlags extends ReportFiles, Pick<BackendFlags, "config"> {
+  history?: boolean;
   baseline?: string;
   json?: boolean;
 }
@@ -21,6 +22,7 @@ export const withReportFlags = (command: Command): Command =>
   command
     .option("--baseline <run>", "compare with a run id, latest, a target's last run, or a saved run document")
     .option("--html <dir>", "write the pages, as a site that needs no server", untildify)
+    .option("--history", "with --html, also show the results of the store's other runs")
     .option("--junit <file>", "write JUnit XML", untildify)
     .option("--markdown <file>", "write a summary for a pull request", untildify)
     .option("--csv <file>", "write a row for each repetition", untildify)
@@ -34,6 +36,10 @@ export const withRankingFlags = (command: Command): Command =>
 export const wantsFiles = ({ html, junit, markdown, csv, trec, qrels }: ReportFlags): boolean =>
   [html, junit, markdown, csv, trec, qrels].some((path) => path !== undefined);
 
+/** What a command on a page needs: the store, and the settings file with its cases, targets and known failures. */
+export const commandFlags = ({ flags }: Backend, { config }: Pick<BackendFlags, "config">): string[] =>
+  config === undefined ? flags : [...flags, "--config", config];
+
 /** The pages and the formats are loaded only for a command that writes one. */
 const files = (): Promise<typeof import("../report/files.js")> => import("../report/files.js");
 
@@ -45,6 +51,7 @@ export async function prepareReports(
 ): Promise<RunResults | undefined> {
   if ((flags.trec ?? flags.qrels) !== undefined && candidate.workload !== "bench")
     throw new UsageError(`--trec and --qrels are for a bench, and run ${candidate.run_id} is none`);
+  if (flags.history && flags.html === undefined) throw new UsageError("--history is for the pages; add --html DIR");
   if (wantsFiles(flags)) (await files()).checkReportFiles(flags, deployment ? undefined : store.locate(""));
   if (flags.baseline === undefined) return undefined;
   const baseline = await findResults(store, flags.baseline, { ...candidate, except: candidate.run_id });
@@ -60,11 +67,12 @@ export interface Reported {
 
 /** Decides the gate, writes the files that are asked for, and prints the document if that is asked for. */
 export async function report(
-  { store, config }: Backend,
+  backend: Backend,
   run: RunRecord,
   flags: ReportFlags,
   baseline?: RunResults,
 ): Promise<Reported> {
+  const { store, config } = backend;
   const known = config.settings.known_failures;
   const document = flags.json || wantsFiles(flags) ? await runDocument(store, run) : undefined;
   const results = document ?? (await runResults(store, run));
@@ -75,7 +83,7 @@ export async function report(
     const written = await (await files()).writeReports(
       flags,
       { run: document, gate, comparison },
-      { store, run, known },
+      { store, run, known, flags: commandFlags(backend, flags), history: flags.history },
     );
     notify(`Wrote ${written.join(", ")}`);
   }

@@ -10,17 +10,15 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import type { KnownFailure } from "../config/gate.js";
 import { messageOf, UsageError } from "../input/errors.js";
 import { STORE_ENTRIES } from "../store/keys.js";
-import type { RunRecord } from "../store/records.js";
-import type { Store } from "../store/store.js";
 import { csv } from "./formats/csv.js";
 import { junit } from "./formats/junit.js";
 import { markdown } from "./formats/markdown.js";
 import type { Report } from "./formats/report.js";
 import { qrels, trec } from "./formats/trec.js";
-import { checkSiteFolder, PAGE_FILE, writeSite } from "./pages/write-site.js";
+import { checkSiteFolder, PAGE_FILE } from "./pages/site-folder.js";
+import { type SiteSource, writeSite } from "./pages/write-site.js";
 import { mayReplace } from "./replace.js";
 
 const FORMATS = { junit, markdown, csv, trec, qrels } satisfies Record<string, (report: Report) => string>;
@@ -93,7 +91,7 @@ export function checkReportFiles(files: ReportFiles, storeDir?: string): void {
 export async function writeReports(
   files: ReportFiles,
   report: Report,
-  source: { store: Store; run: RunRecord; known: KnownFailure[] },
+  source: Omit<SiteSource, "comparison">,
 ): Promise<string[]> {
   // A run can take hours, in which someone may have made one of these files.
   checkReportFiles(files);

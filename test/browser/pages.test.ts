@@ -80,6 +80,8 @@ afterAll(async () => {
   rmSync(dir, { recursive: true, force: true });
 });
 
+const withoutQuery = (url) => url.replace(/[?#].*/, "");
+
 /** A tab. The test fails if it asks for anything but its pages, logs an error or opens a dialog. */
 async function newTab(options = {}) {
   const page = await browser.newPage(options);
@@ -87,11 +89,15 @@ async function newTab(options = {}) {
   const trouble = [];
   page.on(
     "request",
-    (request) => request.isNavigationRequest() || request.url() === page.url() || trouble.push(request.url()),
+    (request) =>
+      request.isNavigationRequest() ||
+      withoutQuery(request.url()) === withoutQuery(page.url()) ||
+      trouble.push(request.url()),
   );
   page.on(
     "console",
-    (message) => message.type() === "error" && !message.text().includes("404") && trouble.push(message.text()),
+    (message) =>
+      message.type() === "error" && !/404|ERR_CONNECTION/.test(message.text()) && trouble.push(message.text()),
   );
   page.on("pageerror", (error) => trouble.push(error.message));
   page.on("dialog", (dialog) => trouble.push(dialog.message()) && dialog.dismiss());
@@ -116,8 +122,19 @@ test.each(Object.keys(front))(
       /Expected.*Found.*Cause: brain.*brain_search.*Reply.*<script>alert\(1\)<\/script>.*Documents/s,
     );
     expect(await page.locator("ins").allInnerTexts()).toContain("7 ");
+    await page.getByRole("link", { name: "See the call" }).click();
+    expect(await page.locator(".call[open] > summary:target:focus").innerText()).toContain("proves the failure");
   },
 );
+
+test("a command runs as it is copied from a page", async () => {
+  const page = await newTab();
+  await page.goto(`${origin}/cases/STO-001`);
+  const copied = await page.locator(".command").innerText();
+  const shell = `brainproof() { "$0" '${BINARY}' "$@"; }; ${copied} --dry-run`;
+  expect(copied).toContain(`--store ${dir}`);
+  expect((await execa("sh", ["-c", shell, process.execPath])).stdout).toContain("1 case");
+});
 
 test("the keyboard alone gets to the evidence, and opens a step of the timeline", async () => {
   const page = await newTab();
@@ -145,40 +162,95 @@ test.each([true, false])("the filter narrows the cases (with a script: %s)", asy
   expect(await page.locator(".category:visible").count()).toBe(1);
 });
 
-test("a running run's page follows it, and keeps the focus", async () => {
+test.each(Object.keys(front))("%s, a filter for an outcome outlasts a reload", async (how) => {
+  const page = await newTab();
+  await page.goto(front[how]());
+  await page.getByRole("searchbox").fill("failed kiln");
+  await page.reload();
+  expect(await page.getByRole("searchbox").inputValue()).toBe("failed kiln");
+  expect(await page.locator(".cases li:visible").allInnerTexts()).toEqual([expect.stringContaining("KILN-1")]);
+});
+
+test("open pages notice a new run and follow it, keep the reader's place, and say when they are paused", async () => {
   const { store } = scratchStore();
-  const { run_id } = await storeRun(store, { A: "p.." }, { running: true });
+  await storeRun(store, { A: "p", B: "p" });
+  await storeRun(store, { A: "p", B: "p" });
   const own = await serveLoopback(createPages({ store, cases: [] }).fetch, 0);
   onTestFinished(() => own.close());
-  const page = await newTab();
-  await page.goto(`${own.origin}/runs/${run_id}`);
-  await page.getByRole("link", { name: "A rep 1: pass" }).focus();
-  await store.putRep({ ...(await store.getRep({ run_id, test_id: "A", rep: 1 })), rep: 2 });
-  await page.getByText("2 of 3 repetitions recorded").waitFor();
-  expect(await page.evaluate(() => document.activeElement.ariaLabel)).toBe("A rep 1: pass");
+  const open = async (path) => {
+    const page = await newTab();
+    await page.clock.install();
+    await page.goto(own.origin + path);
+    return page;
+  };
+  const [overview, compare, run] = await Promise.all(["/", "/compare", "/runs/latest"].map(open));
+  /** Moves a page's clock on until it shows a text. */
+  const shows = (page, text) =>
+    expect
+      .poll(
+        () =>
+          page.clock
+            .runFor(2000)
+            .then(() => page.locator("main, #paused").allTextContents())
+            .then(String),
+        { timeout: 15_000 },
+      )
+      .toContain(text);
+
+  await overview.getByRole("searchbox").pressSequentially("pending");
+  await compare.getByLabel("Baseline").selectOption("reference");
+  const { run_id } = await storeRun(store, { A: "p..", B: "." }, { running: true });
+  await Promise.all([shows(overview, "1 of 4 repetitions"), shows(compare, run_id), shows(run, "1 of 4 repetitions")]);
+  await overview.keyboard.type(" b");
+  expect(await overview.getByRole("searchbox").inputValue()).toBe("pending b");
+  expect(await overview.locator(".cases li:visible").allInnerTexts()).toEqual([expect.stringMatching(/^B/)]);
+  expect(await compare.getByLabel("Baseline").inputValue()).toBe("reference");
+
+  await run.getByRole("link", { name: "A rep 1: pass" }).focus();
+  await overview.locator("h1").selectText();
+  await store.putRep({ ...(await store.getRep({ run_id, test_id: "A", rep: 1 })), rep: 2, outcome: "fail" });
+  await Promise.all([shows(run, "2 of 4 repetitions"), shows(overview, "paused: text is selected")]);
+  expect(await run.evaluate(() => document.activeElement.ariaLabel)).toBe("A rep 1: pass");
+  await overview.evaluate(() => getSelection().removeAllRanges());
+  await shows(overview, "2 of 4 repetitions");
+  expect(await overview.locator("#paused").innerText()).toBe("");
+
+  await own.close();
+  await shows(run, "paused: the server does not answer");
 });
 
 test.each([
   ["light", 1280],
   ["dark", 360],
-])("in %s at %d pixels, no page has a serious axe finding or scrolls sideways", async (colorScheme, width) => {
-  const page = await newTab({ colorScheme, viewport: { width, height: 800 } });
-  const paths = [
-    ...["/", "/runs", "/cases/VRF-001", "/cases/VRF-01", "/compare", `/runs/${runs.model}`, `/runs/${runs.passing}`],
-    ...[`/runs/${runs.failing}/NIH-002`, `/runs/${runs.failing}/KILN-1/1`, `/runs/${runs.model}/NIH-002/1`],
-    ...[`/runs/${runs.bench}`, `/compare?a=${runs.bench}&b=${runs.bench}`],
-  ];
-  for (const path of paths) {
-    await page.goto(origin + path);
-    // The first of each list of folds stands for the rest.
-    await page.evaluate(() => {
-      for (const fold of document.querySelectorAll("details:first-child")) fold.open = true;
-    });
-    await page.evaluate(AXE);
-    const { violations, passes } = await page.evaluate(() => axe.run({ resultTypes: ["violations"], preload: false }));
-    const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
-    expect(serious.map(({ id, nodes }) => `${path}: ${id} at ${nodes[0].html}`)).toEqual([]);
-    expect(passes.map(({ id }) => id)).toContain("color-contrast");
-    expect([path, await page.evaluate(() => document.documentElement.scrollWidth)]).toEqual([path, width]);
-  }
-});
+])(
+  "in %s at %d pixels, no page has a serious axe finding, hides or cuts text, or scrolls sideways",
+  async (colorScheme, width) => {
+    const page = await newTab({ colorScheme, viewport: { width, height: 800 } });
+    const paths = [
+      ...["/", "/runs", "/cases/VRF-001", "/cases/VRF-01", "/compare", `/runs/${runs.model}`, `/runs/${runs.passing}`],
+      ...[`/runs/${runs.failing}/NIH-002`, `/runs/${runs.failing}/KILN-1/1`, `/runs/${runs.model}/NIH-002/1`],
+      ...[`/runs/${runs.bench}`, `/compare?a=${runs.bench}&b=${runs.bench}`],
+    ];
+    for (const path of paths) {
+      await page.goto(origin + path);
+      // The first of each list of folds stands for the rest.
+      await page.evaluate(() => {
+        for (const fold of document.querySelectorAll("details:first-child")) fold.open = true;
+      });
+      await page.evaluate(AXE);
+      const { violations, passes } = await page.evaluate(() =>
+        axe.run({ resultTypes: ["violations"], preload: false }),
+      );
+      const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+      expect(serious.map(({ id, nodes }) => `${path}: ${id} at ${nodes[0].html}`)).toEqual([]);
+      expect(passes.map(({ id }) => id)).toContain("color-contrast");
+      expect([path, await page.evaluate(() => document.documentElement.scrollWidth)]).toEqual([path, width]);
+      const lost = await page.evaluate(() =>
+        [...document.querySelectorAll("main :is(td, small, .what):not(:empty)")]
+          .filter((each) => getComputedStyle(each).display === "none" || each.scrollWidth > each.clientWidth + 1)
+          .map((each) => each.textContent),
+      );
+      expect([path, lost]).toEqual([path, []]);
+    }
+  },
+);

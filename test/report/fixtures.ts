@@ -30,7 +30,7 @@ export function scratchStore(files = {}) {
 export async function storeRun(
   store,
   outcomes,
-  { cases = {}, result = {}, target = "reference", running = false, ...request } = {},
+  { cases = {}, result = {}, target = "reference", running = false, attempt = 0, ...request } = {},
 ) {
   const asked = {
     ...template,
@@ -60,7 +60,7 @@ export async function storeRun(
         critical_failures: [],
       };
       await store.putRep(
-        repRecord(run, testCase, index + 1, { ...scored, ...told, ...result }, { notes: result.notes }),
+        repRecord(run, testCase, index + 1, { ...scored, ...told, ...result }, { notes: result.notes, attempt }),
       );
     }
   }

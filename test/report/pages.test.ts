@@ -1,29 +1,12 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import { Hono } from "hono";
 import { expect, onTestFinished, test } from "vitest";
 import { loadCases, openLocalStore } from "../../lib/index.js";
-import { createPages } from "../../lib/report/pages/app.js";
 import { difference } from "../../lib/report/pages/difference.js";
+import { spaced } from "../../lib/report/pages/spacing.js";
 import { reply } from "../support/honest-model.js";
 import { runAgainst, smallCase, yamlFile } from "../support/runs.js";
 import { NASTY, scratchStore, storeRun } from "./fixtures.js";
-
-/** Gets pages as `serve` mounts them. `text` is what a reader sees. */
-function visitor(store, cases = []) {
-  const app = new Hono().route("/", createPages({ store, cases })).get("/v1/runs", (c) => c.text("the API"));
-  return async (path) => {
-    const response = await app.request(path);
-    const html = await response.text();
-    const text = html
-      .replace(/<(style|script)>.*?<\/\1>/gs, "")
-      .replace(/<[^>]*>/g, " ")
-      .replace(/\s+/g, " ");
-    const linkTo = (label) => new RegExp(`href="([^"]*)">${label}<`).exec(html)?.[1].replaceAll("&amp;", "&");
-    return { status: response.status, headers: response.headers, html, text, linkTo };
-  };
-}
-
-const expectAll = (text, parts) => expect(parts.filter((part) => !text.includes(part))).toEqual([]);
+import { expectAll, visitor } from "./visitor.js";
 
 test("a case's page has its facts, prompts and YAML before any run, also in format 1.0", async () => {
   const file = yamlFile({
@@ -191,4 +174,114 @@ test("a difference marks the words that differ, and names a character that canno
   expect(marked('"it ends here "', '"it ends here"')).toEqual(["here ", "here"]);
   expect(marked("one two", "three four")).toEqual([]);
   expect(marked('the text "must not be taken"', '"The old tonic must be taken"')).toEqual(["not ", "The old tonic "]);
+});
+
+test("spacing that a reason is about is drawn on every page that shows the reason", async () => {
+  const drawn = (text) =>
+    `${spaced(text)}`.replace(/<span class="spaces">(.*?)<\/span>/g, "[$1]").replaceAll("&quot;", '"');
+  expect(drawn('expected " a  b \\n c ", found "a\u00a0b" and "".')).toBe(
+    'expected "[ ]a[  ]b[ ]\\n[ ]c[ ]", found "a‹U+00A0›b" and "".',
+  );
+  const { store } = scratchStore();
+  const { run_id } = await storeRun(store, { A: "f", B: "s" }, { result: { reason: 'found "    x"' } });
+  for (const path of ["/", `/runs/${run_id}`, `/runs/${run_id}/A`, `/runs/${run_id}/B`, `/runs/${run_id}/A/1`])
+    expect((await visitor(store)(path)).html, path).toContain('<span class="spaces">    </span>x');
+});
+
+const listedCases = ({ html }) => [...html.matchAll(/data-facets="[^"]*" ><span><a[^>]*>([^<]*)/g)].map(([, id]) => id);
+
+test("the filter takes outcomes and severities as such, and other words as parts of a title", async () => {
+  const { store } = scratchStore();
+  const cases = {
+    A: { title: "It follows a failed write", severity: "high" },
+    B: { title: "Other", severity: "low" },
+    C: { title: "Other", severity: "high" },
+  };
+  await storeRun(store, { A: "p", B: "f", C: "pfe" }, { cases });
+  for (const [filter, ids] of Object.entries({
+    ...{ failed: "B C", low: "B", "FAIL high": "C", passed: "A", errors: "C" },
+    ...{ flaky: "C", follo: "A", constructor: "", "": "A B C" },
+  }))
+    expect(listedCases(await visitor(store)(`/?filter=${filter}`)).join(" "), filter).toBe(ids);
+});
+
+test("the case list shows the results of one target, and leads to those of the others", async () => {
+  const { store } = scratchStore();
+  await storeRun(store, { "VRF-001": "pp" });
+  await storeRun(store, { "VRF-001": "fff", B: "f" }, { target: "other" });
+  await storeRun(store, { B: "p" });
+  const get = visitor(store, loadCases(["cases/verified/VRF-001.yaml"]));
+  const own = await get("/");
+  expect(own.text).toMatch(/last result on reference\..* B .* 1\/1 .* VRF-001 .* earlier ✓ 2\/2/);
+  expect(listedCases(await get("/?filter=failed"))).toEqual([]);
+  expect((await get(own.linkTo("other"))).text).toMatch(/last result on other\..* B .* 0\/1 .* VRF-001 .* 0\/3/);
+});
+
+test("a target keeps its colour as others come, and the chart names the lines that it leaves out", async () => {
+  const { store } = scratchStore();
+  const looks = async () => {
+    const { html } = await visitor(store)("/");
+    return Object.fromEntries(
+      [...html.matchAll(/class="key" ([^>]*)><\/i>(\w+)/g)].map(([, look, name]) => [name, look]),
+    );
+  };
+  for (let n = 1; n <= 12; n++) await storeRun(store, { A: "p" }, { target: `t${n}` });
+  const { t1, t2, ...before } = await looks();
+  expect(new Set([t1, t2, ...Object.values(before)]).size).toBe(12);
+  for (const target of ["t13", "t1"]) await storeRun(store, { A: "p" }, { target });
+  await storeRun(store, { A: "e" }, { target: "t1" });
+  expect(await looks()).toEqual({ ...before, t1, t13: expect.stringContaining("data-hollow") });
+  expectAll((await visitor(store)("/")).text, ["Not drawn, to keep to 12 lines: t2, scripted.", "Not drawn: 1 run"]);
+});
+
+test.each([
+  ["a=one&b=one", 200, "one has no finished run but the candidate"],
+  ["a=one&b=busy", 200, "busy has no finished run."],
+  ["a=busy&b=one", 200, "busy has no finished run."],
+  ["a=nowhere&b=one", 404, "There is no run &quot;nowhere&quot;"],
+])("the comparison %s says why it cannot be made, and keeps its form", async (query, status, why) => {
+  const { store } = scratchStore();
+  await storeRun(store, { A: "p" }, { target: "one" });
+  await storeRun(store, { A: "." }, { target: "busy", running: true });
+  const page = await visitor(store)(`/compare?${query}`);
+  expect(page.status).toBe(status);
+  expectAll(page.html, [why, '<option value="one" selected>', "<button>Compare"]);
+});
+
+test("every page that can change follows the store, and is not drawn again while nothing happens", async () => {
+  const { store } = scratchStore();
+  const { run_id } = await storeRun(store, { A: "pe" });
+  const get = visitor(store);
+  for (const path of [
+    "/",
+    "/runs",
+    "/compare",
+    "/cases/A",
+    `/runs/${run_id}`,
+    `/runs/${run_id}/A/2`,
+    "/runs/latest/A/1",
+  ])
+    expect((await get(path)).html, path).toMatch(/<noscript>.*paused.*<main id="main" data-live>/s);
+  const poll = (version) => get("/runs", { "brainproof-version": version });
+  const version = (await poll("")).headers.get("brainproof-version");
+  expect((await poll(version)).status).toBe(204);
+  const next = await storeRun(store, { A: "p" });
+  expect((await poll(version)).text).toContain(next.run_id);
+  await storeRun(store, { A: "." }, { running: true });
+  expect((await poll(version)).headers.has("brainproof-version")).toBe(false);
+});
+
+test("every command carries the store's flags, and a stopped run's has a larger budget", async () => {
+  const { store } = scratchStore();
+  const get = visitor(store, loadCases(["cases/verified/VRF-001.yaml"]), ["--store", "my runs"]);
+  const commands = async (path) =>
+    (await get(path)).html.replaceAll("&#39;", "'").match(/(?<=<code[^>]*>)brainproof [^<]*/g);
+  expect(await commands("/")).toEqual(["brainproof run --store 'my runs'"]);
+  expect(await commands("/cases/VRF-001")).toEqual(["brainproof run VRF-001 --store 'my runs'"]);
+  const run = await storeRun(store, { A: "fe" }, { attempt: 1, budget: { max_tokens: 500 } });
+  await store.putRun({ ...run, revision: run.revision + 1, status: "stopped" });
+  expect(await commands("/runs/latest/A/1")).toEqual([`brainproof replay ${run.run_id} A 1 --store 'my runs'`]);
+  expect(await commands("/")).toEqual([`brainproof resume ${run.run_id} --max-tokens 1000 --store 'my runs'`]);
+  await storeRun(store, { FILED: "." }, { running: true });
+  expect(await commands("/cases/FILED")).toBeNull();
 });

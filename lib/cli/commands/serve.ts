@@ -8,6 +8,7 @@ import { type DefineCommand, notify, print, warn } from "../command.js";
 import { port } from "../flags.js";
 import { interrupted } from "../interrupt.js";
 import { withBackend, withBackendFlags } from "../open-backend.js";
+import { commandFlags } from "../reporting.js";
 
 const DEFAULT_PORT = 4747;
 
@@ -38,7 +39,10 @@ export const define: DefineCommand = (command) => {
         const onFault = (error: unknown): void => notify(`error: ${messageOf(error)}`);
         const api = createApi({ store, runner, catalog, startExport: deployment?.startExport, onFault });
         const known = config.settings.known_failures;
-        const pages = createPages({ store, cases: catalog.cases, known, threshold: catalog.defaults.threshold });
+        const pages = createPages({
+          ...{ store, cases: catalog.cases, known, threshold: catalog.defaults.threshold },
+          flags: commandFlags(backend, flags),
+        });
         await serveUntilInterrupted(new Hono().route("/", api).route("/", pages), flags.port);
       }),
     );

@@ -6,6 +6,7 @@ import { duration } from "../../results/wording.js";
 import { counted, excerpt } from "../../system/plain-text.js";
 import { type Content, dataTable, fold, type Html, notice, section, tag, textTable } from "./parts.js";
 import { type Series, sizeChart } from "./size-chart.js";
+import { spaced } from "./spacing.js";
 
 const FAILED_SHOWN = 20;
 
@@ -51,7 +52,7 @@ function failedSearches(part: BenchPart): Content {
       `Failed searches in ${part.test_id}`,
       dataTable(`Failed searches in ${part.test_id}`, failed.slice(0, FAILED_SHOWN), [
         ["question", ({ id, text }) => `${id}: ${excerpt(text, 200)}`, "text"],
-        ["error", ({ error }) => error, "text"],
+        ["error", ({ error }) => error && spaced(error), "text"],
       ]),
       failed.length > FAILED_SHOWN && `The run document has ${counted(failed.length - FAILED_SHOWN, "more question")}.`,
     )

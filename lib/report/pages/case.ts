@@ -14,6 +14,7 @@ import {
   action,
   badge,
   type Content,
+  command,
   dataTable,
   fold,
   guarded,
@@ -151,19 +152,22 @@ function prompts(testCase: Case): Html {
 
 async function history(site: Site, { test_id, hash }: Case, cursor: string | undefined): Promise<Content> {
   const { items, next } = await site.store.caseHistory(test_id, { cursor, limit: 20 });
+  // An id names only a configured case, and a written site does not know which those are.
+  const isRunnable = !site.written && site.cases.some((each) => each.test_id === test_id);
   if (!items.length)
-    return notice(html`No run has it yet. Start one with <code>brainproof run ${test_id}</code>`, "pending");
+    return notice(
+      isRunnable
+        ? html`No run has it yet. Start one with ${command(site, ["run", test_id])}`
+        : "No run of it has ended yet.",
+      "pending",
+    );
   const remarks = (row: CaseSummary): string =>
     [unmeasuredNote(row.totals), isFlaky(row.totals) && "flaky", row.hash !== hash && "another version of the case"]
       .filter(Boolean)
       .join(", ");
   const table = dataTable("Run history", items, [
     ["when", (row) => when(row.started_at), "wide"],
-    [
-      "run",
-      (row) => [runLink(site, row.run_id), html`<small class="narrow">${excerpt(row.target, 40)}, ${row.mode}</small>`],
-      "text",
-    ],
+    ["run", (row) => runLink(site, row.run_id), "text"],
     ["target", (row) => html`${excerpt(row.target, 40)} <small>${row.mode}</small>`, "wide text"],
     ["pass rate", (row) => passRate(row.totals), "number"],
     ["95% interval", (row) => intervalText(row.totals), "number wide quiet"],
@@ -172,7 +176,7 @@ async function history(site: Site, { test_id, hash }: Case, cursor: string | und
       "passed",
       (row) => [
         link(site, resultPlace(row.run_id, row), badge(worstOf(row.totals), passedOf(row.totals))),
-        html` <small class="wide">${remarks(row)}</small>`,
+        html` <small>${remarks(row)}</small>`,
       ],
     ],
   ]);

@@ -30,7 +30,7 @@ import {
   when,
 } from "./parts.js";
 import { GATE_TONES, scoreboard } from "./run-parts.js";
-import type { PlaceOf, Site } from "./site.js";
+import { MissingPage, type PlaceOf, type Site } from "./site.js";
 
 const TONES: Partial<Record<Change, Tone>> = {
   regressed: "fail",
@@ -122,17 +122,37 @@ function comparisonBody(site: Site, comparison: Comparison): Content {
   ];
 }
 
+function whyNoBaseline(asked: string | undefined, { mode, target }: RunRecord): string {
+  if (!asked) return `There is no earlier ${mode} run.`;
+  if (asked === "latest") return "The store has no run but the candidate.";
+  return asked === target
+    ? `${asked} has no finished run but the candidate, and a comparison takes two.`
+    : `${asked} has no finished run.`;
+}
+
 export async function comparisonPage(site: Site, { a, b }: PlaceOf<"comparison">): Promise<Page> {
   const page = (...body: Content[]): Page => ({ title: "Comparison", body: [html`<h1>Comparison</h1>`, body] });
   if (site.written?.comparison) return page(comparisonBody(site, site.written.comparison));
   const runs = (await site.store.listRuns({ limit: 100 })).items;
   if (runs.length < 2 && !(a && b)) return page(notice("A comparison takes two runs.", "pending"));
-  const find = (name: string, wanted?: Parameters<typeof findRun>[2]): Promise<RunRecord> =>
-    findRun(site.store, name, wanted).catch((error: unknown) => {
-      if (error instanceof NotFoundError) return runAt(site, name);
-      throw error;
-    });
+  /** Nothing for a name that is known and stands for no run here. */
+  async function find(name: string, wanted?: Parameters<typeof findRun>[2]): Promise<RunRecord | undefined> {
+    try {
+      return await findRun(site.store, name, wanted);
+    } catch (error) {
+      if (!(error instanceof NotFoundError)) throw error;
+      if (wanted?.except && name === "latest") return undefined;
+      if (runs.some((run) => run.target === name)) return undefined;
+      return runAt(site, name).catch((missing: unknown) => {
+        throw missing instanceof MissingPage
+          ? new MissingPage(missing.message, missing.meant, chooser(runs, a, b))
+          : missing;
+      });
+    }
+  }
   const candidate = await find(b ?? "latest");
+  if (!candidate)
+    return page(chooser(runs, a, b), notice(`${b} has no finished run. Choose another candidate.`, "pending"));
   const { workload = "cases" } = candidate;
   const earlier = runs.filter(
     (run) =>
@@ -142,7 +162,8 @@ export async function comparisonPage(site: Site, { a, b }: PlaceOf<"comparison">
     ? await find(a, { mode: candidate.mode, workload, except: candidate.run_id })
     : (earlier.find((run) => run.target === candidate.target) ?? earlier[0]);
   const form = chooser(runs, a ?? baseline?.run_id, b ?? candidate.run_id);
-  if (!baseline) return page(form, notice(`There is no earlier ${candidate.mode} run. Choose a baseline.`, "pending"));
+  if (!baseline)
+    return page(form, notice(`${whyNoBaseline(a, candidate)} Choose ${a ? "another" : "a"} baseline.`, "pending"));
   if ((baseline.workload ?? "cases") !== workload || (baseline.mode !== candidate.mode && workload !== "bench"))
     return page(
       form,

@@ -1,16 +1,10 @@
 import { type ArrayChange, diffArrays } from "diff";
 import { html } from "hono/html";
 import type { Content, Html } from "./parts.js";
+import { visible } from "./spacing.js";
 
 /** Beyond this many edits two texts are simply different, and finding out how would take long. */
 const MOST_EDITS = 200;
-
-/** Where two texts differ by a character that has no shape, it is named. */
-const visible = (text: string): string =>
-  text.replace(
-    /(?! )[\p{Cf}\p{Z}]/gu,
-    (code) => `‹U+${code.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`,
-  );
 
 const inkOf = (text: string): number => text.replace(/\s/g, "").length;
 

@@ -10,6 +10,8 @@ import type { RepRecord } from "../../store/records.js";
 import { counted, excerpt } from "../../system/plain-text.js";
 import { difference } from "./difference.js";
 import { badge, type Content, facts, fold, type Html, section, spoken, type Tone, tag, verbatim } from "./parts.js";
+import { anchorOf } from "./site.js";
+import { spaced } from "./spacing.js";
 
 const MOST_SHOWN = 100;
 const VERDICT_TONES: Record<VerdictStatus, Tone> = { VERIFIED: "pass", REFUTED: "fail", INCONCLUSIVE: "skipped" };
@@ -45,25 +47,28 @@ export const judgesReasons = ({ judge }: Judgement): Content =>
 <p class="quiet">It gave ${DIMENSIONS.map((each) => `${spoken(each)} ${judge.sub_scores[each]}`).join(", ")}. A part in which a check failed counts as 0.</p></div>`,
   );
 
-function checkRow({ passed, subject, name, expected, found, critical }: CheckResult): Html {
-  return html`<div class="finding">${badge(passed ? "pass" : "fail")}<div class="stack" style="justify-self:stretch"><p>${subject} ${tag(spoken(name))} ${!passed && critical && tag(`critical: ${critical}`)}${passed && html`<br><small>${expected}</small>`}</p>${!passed && difference(expected, found)}</div></div>`;
+function checkRow({ passed, subject, name, expected, found, critical, event }: CheckResult, events: Set<string>): Html {
+  const proof =
+    !passed && event && events.has(event) && html`<p><a href="#${anchorOf(event)}">See the call, ${event}</a></p>`;
+  return html`<div class="finding">${badge(passed ? "pass" : "fail")}<div class="stack" style="justify-self:stretch"><p>${spaced(subject)} ${tag(spoken(name))} ${!passed && critical && tag(`critical: ${critical}`)}${passed && html`<br><small>${spaced(expected)}</small>`}</p>${!passed && difference(expected, found)}${proof}</div></div>`;
 }
 
-export function checks({ checks: all }: Judgement): Content {
+/** `events` are the ids of the calls that the timeline has. */
+export function checks({ checks: all }: Judgement, events: Set<string>): Content {
   const failed = all.filter((check) => !check.passed);
   const ordered = [...failed, ...all.filter((check) => check.passed)];
   return (
     all.length > 0 &&
     section(
       "Checks",
-      html`<div class="card flush">${capped(ordered, "check", checkRow)}</div>`,
+      html`<div class="card flush">${capped(ordered, "check", (check) => checkRow(check, events))}</div>`,
       `${all.length - failed.length} of ${all.length} passed.`,
     )
   );
 }
 
 const verdictRow = ({ status, statement, evidence }: Verdict): Html =>
-  html`<div class="finding">${badge(VERDICT_TONES[status], status)}<p>${statement}<br><code class="quiet">${evidence}</code></p></div>`;
+  html`<div class="finding">${badge(VERDICT_TONES[status], status)}<p>${spaced(statement)}<br><code class="quiet">${spaced(evidence)}</code></p></div>`;
 
 const claimRow = ({ text, label, source_ids, evidence_quotes }: AnswerClaim): Html =>
   html`<div class="finding"><span>${tag(`claim${label && `: ${label.toLowerCase()}`}`)}</span><div class="stack"><p>${text}</p>${evidence_quotes.map((quote) => html`<blockquote>${quote}</blockquote>`)}${source_ids.length > 0 && html`<small>Cites <code>${source_ids.join(", ")}</code></small>`}</div></div>`;

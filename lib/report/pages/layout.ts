@@ -11,8 +11,8 @@ export interface Page {
   /** The pages above this one, outermost first. */
   trail?: [label: string, place: Place][];
   body: Content;
-  /** It shows a run that is going on, and keeps itself up to date. */
-  live?: boolean;
+  /** Nothing on it can change. Every other page that is served keeps itself up to date. */
+  settled?: boolean;
 }
 
 const hashOf = (text: string): string => `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
@@ -44,6 +44,7 @@ export async function documentOf(site: Site, page: Page, at?: Place["page"]): Pr
     return href && html`<a href="${href}" ${place.page === at && raw('aria-current="page"')}>${label}</a>`;
   });
   const trail = page.trail?.map(([label, place]) => html`<li>${link(site, place, label)}</li>`);
+  const isLive = !page.settled && !site.written;
   const document = await html`<!doctype html>
 <html lang="en">
 <head>
@@ -57,10 +58,12 @@ ${raw(GENERATOR)}
 </head>
 <body>
 <header><a class="skip" href="#main">Skip to the content</a><div><b>brain<span>proof</span></b><nav aria-label="Site">${menu}</nav></div></header>
-<main id="main" ${page.live && !site.written && "data-live"}>
+${isLive && html`<noscript><p class="quiet">Updates are paused without JavaScript. Reload the page to see what is new.</p></noscript>`}
+<main id="main" ${isLive && "data-live"}>
 ${trail && html`<nav aria-label="Breadcrumb"><ol class="trail">${trail}</ol></nav>`}
 ${page.body}
 </main>
+${isLive && html`<p id="paused" class="notice error" role="status"></p>`}
 <footer>Times are in UTC. A pass rate is passed / (passed + failed); errors and skips stand beside it.</footer>
 <script>${raw(SCRIPT)}</script>
 </body>

@@ -5,6 +5,7 @@ import { figure, SPENDING_HEADS, spendingRows } from "../../results/wording.js";
 import { DamagedError } from "../../store/format.js";
 import { type RunRecord, sumOf, type Totals } from "../../store/records.js";
 import { counted } from "../../system/plain-text.js";
+import { commandLine } from "../../system/shell.js";
 import type { Place, Site } from "./site.js";
 
 export type Html = ReturnType<typeof html>;
@@ -37,6 +38,12 @@ export const action = (site: Site, place: Place, label: Content): Content =>
 export const runLink = (site: Site, run_id: string): Html =>
   link(site, { page: "run", run_id }, html`<span class="id">${run_id}</span>`);
 
+/** A command that finds this site's runs when it is copied. One click selects all of it. */
+export function command({ flags, written }: Site, words: string[]): Html {
+  const withheld = written?.withheld.join(" and ");
+  return html`<code class="command">${commandLine(["brainproof", ...words, ...flags])}</code>${withheld && html` <small>(add your ${withheld}; a written report leaves out paths of the machine that wrote it)</small>`}`;
+}
+
 export const when = (iso: string): Html =>
   html`<time datetime="${iso}">${iso.slice(0, 10)} ${iso.slice(11, 16)}</time>`;
 
@@ -66,14 +73,16 @@ export type Tile = [name: string, value: Content, note?: Content];
 export const tiles = (entries: (Tile | false | undefined)[]): Html =>
   html`<dl class="tiles">${entries.map((tile) => tile && html`<div><dt>${tile[0]}</dt><dd><b>${tile[1]}</b>${tile[2] ? html`<small>${tile[2]}</small>` : ""}</dd></div>`)}</dl>`;
 
-/** `number` aligns right; `wide` is left out on a narrow screen. */
+/** `number` aligns right. With a `wide` column, a narrow screen shows each row as a block of labelled values. */
 export type Column<Row> = [head: string, cell: (row: Row) => Content, classes?: string];
 
-export const dataTable = <Row>(label: string, rows: Row[], columns: Column<Row>[]): Html =>
-  html`<div class="card table" role="group" aria-label="${label}" tabindex="0"><table>
+export function dataTable<Row>(label: string, rows: Row[], columns: Column<Row>[]): Html {
+  const isWide = columns.some(([, , classes]) => classes?.includes("wide"));
+  return html`<div class="card table${isWide && " stacking"}" role="group" aria-label="${label}" tabindex="0"><table>
 <thead><tr>${columns.map(([head, , classes]) => html`<th scope="col" class="${classes}">${head}</th>`)}</tr></thead>
-<tbody>${rows.map((row) => html`<tr>${columns.map(([, cell, classes]) => html`<td class="${classes}">${cell(row)}</td>`)}</tr>`)}</tbody>
+<tbody>${rows.map((row) => html`<tr>${columns.map(([head, cell, classes]) => html`<td class="${classes}" data-head="${head}">${cell(row)}</td>`)}</tr>`)}</tbody>
 </table></div>`;
+}
 
 /** Rows of plain text under their heads. A row whose name begins with a space belongs to the one above. */
 export const textTable = (label: string, [heads = [], ...rows]: string[][], firstHead?: string): Html =>

@@ -5,10 +5,11 @@ import { acceptedReason, type Gate } from "../../results/gate.js";
 import type { CaseResult, RunResults } from "../../results/run-document.js";
 import { QUERIES } from "../../results/run-summary.js";
 import { sumOf } from "../../store/records.js";
-import { counted, excerpt } from "../../system/plain-text.js";
+import { counted } from "../../system/plain-text.js";
 import { badge, type Content, type Html, link, tag } from "./parts.js";
 import { resultPlace } from "./run-parts.js";
 import type { Site } from "./site.js";
+import { spaced } from "./spacing.js";
 
 export const CAUSE_MEANINGS: Record<Cause, [outcome: "fail" | "error", meaning: string]> = {
   brain: ["fail", "The brain was asked rightly, and lost, changed or held back evidence, or answered wrongly."],
@@ -40,7 +41,7 @@ export async function problemsByCause(site: Site, run: RunResults, gate: Gate, m
       const example = await exampleOf(site, run.run_id, result, cause);
       const accepted = outcome === "fail" && acceptedReason(gate, test_id);
       return html`<li><div><b>${link(site, resultPlace(run.run_id, { test_id, example }), `${test_id}${example ? ` rep ${example.rep}` : ""}`)}</b><small>${causes[cause]} of ${counted(sumOf(totals), "repetition")}</small></div>
-<p>${excerpt(example?.reason ?? "", 400)} ${accepted && tag(`known failure: ${accepted}`)}</p></li>`;
+<p>${spaced(example?.reason ?? "", 400)} ${accepted && tag(`known failure: ${accepted}`)}</p></li>`;
     }
     const items = await pMap(cases.slice(0, most), item, QUERIES);
     return html`<div class="card flush"><h3 class="row">${badge(outcome, `cause: ${cause}`)} <span class="quiet">${meaning}</span></h3>

@@ -2,7 +2,6 @@ import { html, raw } from "hono/html";
 import { OUTCOMES, type Outcome } from "../../checks/rep-result.js";
 import { duration, figure, intervalText, passedOf, passRate, percent } from "../../results/wording.js";
 import { sumOf } from "../../store/records.js";
-import { excerpt } from "../../system/plain-text.js";
 import type { Page } from "./layout.js";
 import { caseIn, runAt } from "./lookup.js";
 import {
@@ -18,6 +17,7 @@ import {
   unmeasuredNote,
 } from "./parts.js";
 import type { PlaceOf, Site } from "./site.js";
+import { spaced } from "./spacing.js";
 
 /** One case in one run: its repetitions, a page at a time. */
 export async function repetitionsPage(site: Site, place: PlaceOf<"repetitions">): Promise<Page> {
@@ -46,7 +46,6 @@ export async function repetitionsPage(site: Site, place: PlaceOf<"repetitions">)
       ["Overview", { page: "overview" }],
       [run_id, { page: "run", run_id }],
     ],
-    live: results.status === "running",
     body: [
       html`<div class="heading"><h1>${test_id} in this run</h1><p>${action(site, { page: "case", test_id }, "About this case")}</p></div>`,
       html`<div class="card stack">${tiles([
@@ -66,7 +65,7 @@ export async function repetitionsPage(site: Site, place: PlaceOf<"repetitions">)
             ["outcome", (rep) => badge(rep.outcome)],
             ["score", (rep) => rep.score ?? "n/a", "number"],
             ["cause", (rep) => rep.cause],
-            ["reason", (rep) => excerpt(rep.reason, 300), "text wide"],
+            ["reason", (rep) => spaced(rep.reason, 300), "text wide prose"],
             ["time", (rep) => duration(rep.duration_ms), "number wide"],
           ])
         : notice("No such repetition is recorded.", "pending"),

@@ -22,6 +22,7 @@ import {
   action,
   badge,
   type Content,
+  command,
   dataTable,
   fold,
   type Html,
@@ -36,6 +37,7 @@ import {
   when,
 } from "./parts.js";
 import type { Place, Site } from "./site.js";
+import { spaced } from "./spacing.js";
 
 export const GATE_TONES: Record<Gate["status"], Tone> = { passed: "pass", failed: "fail", inconclusive: "error" };
 
@@ -106,23 +108,30 @@ export function scoreboard({ totals, planned, workload, metrics }: Side): Html {
   ])}${outcomeBar(totals, planned)}`;
 }
 
+/** A run that has used up its budget goes on only under a larger one. */
+const doubled = ({ max_tokens, max_cost }: RunHeader["budget"]): string[] => [
+  ...(max_tokens ? ["--max-tokens", `${2 * max_tokens}`] : []),
+  ...(max_cost ? ["--max-cost", `${2 * max_cost}`] : []),
+];
+
 /** How far a run has come, or why it did not get to its end. */
-export function progressNotice({ run_id, status, totals, planned, stop }: RunHeader): Content {
+export function progressNotice(site: Site, { run_id, status, totals, planned, stop, budget }: RunHeader): Content {
   if (status === "finished") return false;
   const recorded = `${figure(sumOf(totals))} of ${counted(planned, "repetition")} recorded`;
-  if (status === "running") return notice(html`<b>${stop ? "Stopping" : "Running"}:</b> ${recorded}.`, "pending");
+  if (status === "running")
+    return notice(
+      html`<b>${stop ? "Stopping" : "Running"}${site.written && " when this report was written"}:</b> ${recorded}.`,
+      "pending",
+    );
+  const larger = status === "stopped" ? doubled(budget) : [];
   return notice(
-    html`<b>The run did not finish:</b> ${stop?.reason ?? `its process is gone, with ${recorded}`}. Take it up with <code>brainproof resume ${run_id}</code>`,
+    html`<b>The run did not finish:</b> ${spaced(stop?.reason ?? `its process is gone, with ${recorded}`)}. Take it up${larger.length > 0 && ", under twice the budget,"} with ${command(site, ["resume", run_id, ...larger])}`,
   );
 }
 
 export const runsTable = (site: Site, runs: RunHeader[]): Html =>
   dataTable("Runs", runs, [
-    [
-      "run",
-      (run) => [runLink(site, run.run_id), html`<small class="narrow">${excerpt(run.target, 40)}, ${run.mode}</small>`],
-      "text",
-    ],
+    ["run", (run) => runLink(site, run.run_id), "text"],
     ["started", (run) => when(run.started_at), "wide"],
     ["target", (run) => excerpt(run.target, 40), "wide text"],
     ["mode", (run) => modeText(run), "wide"],

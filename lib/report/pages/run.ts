@@ -29,6 +29,7 @@ import {
 import { problemsByCause } from "./problems.js";
 import { findingNotices, gateOf, progressNotice, scoreboard, statusBadge } from "./run-parts.js";
 import type { PlaceOf, Site } from "./site.js";
+import { spaced } from "./spacing.js";
 
 type Timing = [name: string, histogram: Histogram];
 
@@ -81,7 +82,7 @@ function skips(site: Site, { cases }: RunResults): Content {
     section(
       "Skipped",
       dataTable("Skipped", rows, [
-        ["why", ([reason]) => reason, "text"],
+        ["why", ([reason]) => spaced(reason ?? ""), "text wide prose"],
         [
           "cases",
           ([, own]) =>
@@ -128,10 +129,9 @@ export async function runPage(site: Site, { run_id: asked, from = 0 }: PlaceOf<"
   const { gate, notice: gateNotice } = gateOf(site, results);
   return {
     title: `Run ${run_id}`,
-    live: results.status === "running",
     body: [
       html`<div class="heading"><div class="row"><h1>Run ${run_id}</h1>${statusBadge(results)}</div><p>${action(site, { page: "comparison", b: run_id }, "Compare")}</p></div>`,
-      progressNotice(results),
+      progressNotice(site, results),
       gateNotice,
       !request && notice("The run's settings and cases cannot be shown: a stored artifact is damaged."),
       findingNotices(site, results),

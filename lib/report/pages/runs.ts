@@ -10,7 +10,6 @@ export async function runsPage(site: Site, { cursor }: PlaceOf<"runs">): Promise
   const runs = await Promise.all(items.map((run) => runHeader(site.store, run)));
   return {
     title: "Runs",
-    live: runs.some((run) => run.status === "running"),
     body: html`<h1>Runs</h1>${runs.length ? runsTable(site, runs) : notice("No run is stored yet.", "pending")}
 ${next && html`<p>${action(site, { page: "runs", cursor: next }, "Older runs")}</p>`}`,
   };

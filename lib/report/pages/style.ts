@@ -7,6 +7,7 @@ export const STYLE = `
   --fail: #b01e28; --fail-soft: #fde6e6; --fail-solid: #d93440;
   --error: #7d4e00; --error-soft: #fdf0d2; --error-solid: #e0a020;
   --s0: #3a62e0; --s1: #c2571a; --s2: #0f8b8d; --s3: #9646c9; --s4: #c2337f; --s5: #69731a;
+  --s6: #1a1f29; --s7: #d9a400; --s8: #22a6e8; --s9: #7a4a2b; --s10: #2db84d; --s11: #8a93a3;
   --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, "DejaVu Sans Mono", monospace;
 }
 @media (prefers-color-scheme: dark) {
@@ -16,6 +17,7 @@ export const STYLE = `
     --fail: #ff9c9c; --fail-soft: #421a1e; --fail-solid: #ec5560;
     --error: #f3c766; --error-soft: #382b0e; --error-solid: #d99c22;
     --s0: #85a5ff; --s1: #f59b5f; --s2: #4fd0cf; --s3: #c995f2; --s4: #f584bd; --s5: #bcc85a;
+    --s6: #f2f4f8; --s7: #ffd92e; --s8: #1c8fd1; --s9: #b0764f; --s10: #3fd463; --s11: #7d8797;
   }
 }
 .pass { --tone: var(--pass); --soft: var(--pass-soft); --solid: var(--pass-solid); }
@@ -39,6 +41,14 @@ a:hover { text-decoration: underline; }
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }
 code, pre, .id { font-family: var(--mono); font-size: .86em; }
 pre { padding: .7rem .85rem; background: var(--well); border-radius: 6px; white-space: pre-wrap; }
+.command { user-select: all; white-space: pre-wrap; }
+.spaced { white-space: pre-wrap; }
+.spaces { font-family: var(--mono); white-space: break-spaces;
+  background: radial-gradient(circle, currentColor 1.2px, transparent 1.7px) 0 50% / 1ch 1em repeat-x; }
+.gap { display: block; margin: .4rem 0; color: var(--quiet); font-style: italic; user-select: none; }
+mark[data-label] { background: none; }
+mark[data-label]::before { content: attr(data-label); margin: 0 .2rem; padding: 0 .35rem; border-radius: 3px;
+  background: var(--tone); color: var(--card); font-weight: 700; white-space: nowrap; }
 time { white-space: nowrap; }
 small, .quiet { color: var(--quiet); font-size: .86rem; font-weight: 400; }
 input, select, button { font: inherit; color: inherit; background: var(--card); border: 1px solid var(--quiet);
@@ -46,7 +56,7 @@ input, select, button { font: inherit; color: inherit; background: var(--card); 
 button { cursor: pointer; font-weight: 600; }
 
 header { background: var(--card); border-bottom: 1px solid var(--line); }
-header div, main, footer { max-width: 72rem; margin: auto; padding: 0 1.25rem; }
+header div, main, footer, noscript p { max-width: 72rem; margin: auto; padding: 0 1.25rem; }
 header div { display: flex; flex-wrap: wrap; align-items: center; gap: 0 1.5rem; }
 header b { font-size: 1.1rem; }
 header b span { color: var(--link); }
@@ -59,6 +69,9 @@ main, section, .stack, .folded { display: grid; grid-template-columns: minmax(0,
 main { gap: 1rem; }
 section { margin-top: 1rem; }
 footer { padding-block: 2.5rem; color: var(--quiet); font-size: .82rem; }
+noscript p { padding-top: .7rem; }
+#paused { position: fixed; inset: auto .75rem .75rem; max-width: 40rem; margin: auto; pointer-events: none; box-shadow: 0 2px 12px #0004; }
+#paused:empty { padding: 0; border: 0; box-shadow: none; }
 .trail { display: flex; flex-wrap: wrap; font-size: .88rem; }
 .trail li + li::before { content: "/"; margin: 0 .5rem; color: var(--quiet); }
 .heading, .row { display: flex; flex-wrap: wrap; align-items: center; gap: .35rem .6rem; }
@@ -111,6 +124,11 @@ summary:hover { background: var(--well); }
 .chart .trend { stroke-width: 2; }
 .chart .spread { stroke-width: 6; opacity: .18; }
 .key { display: inline-block; width: .7rem; height: .7rem; margin-right: .35rem; border-radius: 50%; background: var(--series); }
+.chart [data-hollow] circle { fill: var(--card); stroke: var(--series); stroke-width: 2; }
+.chart [data-hollow] .trend { stroke-dasharray: 5 4; }
+.key[data-hollow] { background: none; border: 2px solid var(--series); }
+figcaption p { flex-basis: 100%; }
+.targets { column-gap: 1rem; }
 figcaption.row { gap: .2rem 1.2rem; font-size: .86rem; }
 
 .categories { columns: 26rem; gap: 1rem; }
@@ -141,12 +159,13 @@ blockquote { margin: 0; padding-left: .8rem; border-left: 3px solid var(--line);
 .call > summary { display: grid; grid-template-columns: 1rem minmax(0, 1fr) 22% 4.2rem; gap: .6rem; align-items: center; padding-block: .35rem; }
 .call > summary::before { content: "▸"; color: var(--quiet); }
 .call[open] > summary::before { content: "▾"; }
-.call .what { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.call .what .id { white-space: nowrap; font-size: .75rem; }
+.call > summary:target { background: var(--well); box-shadow: inset 4px 0 var(--link); scroll-margin-top: 3rem; }
+.omitted { padding: .35rem 1rem; }
 .span { height: .45rem; background: var(--well); border-radius: .25rem; }
 .span i { display: block; height: 100%; min-width: 3px; border-radius: .25rem; background: var(--solid, var(--s0)); }
 .side .tiles { display: flex; flex-wrap: wrap; justify-content: space-between; gap: .5rem 1rem; }
 .legend { margin-left: .7rem; white-space: nowrap; }
-.narrow { display: none; }
 .notice + .notice { margin-top: -.4rem; }
 .pair { display: inline-grid; width: 100%; vertical-align: middle; gap: 3px; }
 .pair .bar { height: .3rem; }
@@ -157,20 +176,28 @@ label:has(select) { flex: 1 1 16rem; min-width: 0; }
 @media (max-width: 44rem) {
   header div, main, footer { padding-inline: .75rem; }
   h1 { font-size: 1.3rem; }
-  .wide, .scores .bar { display: none; }
-  .narrow { display: block; }
   header div { gap: 0 .9rem; }
   header nav { gap: .7rem; font-size: .92rem; }
   .tiles { display: flex; flex-wrap: wrap; gap: .5rem 1.4rem; }
   .tiles:has([data-count]) > :first-child { flex-basis: 100%; }
   .tiles b { font-size: 1.3rem; }
   .facts { column-gap: 1.4rem; }
-  .scores > div { grid-template-columns: 1fr auto; }
-  .scores dd { display: block; }
+  .scores > div { grid-template-columns: minmax(0, 1fr); gap: 0; }
   table { font-size: .86rem; }
   th, td { padding-inline: .4rem; }
+  .stacking :is(table, tbody, td) { display: block; }
+  .stacking thead { position: absolute; left: -200vw; }
+  .stacking tr { display: flex; flex-wrap: wrap; gap: .3rem 1.1rem; padding: .6rem 1rem; }
+  .stacking tr + tr { border-top: 1px solid var(--line); }
+  .stacking tr > td { padding: 0; border: 0; min-width: 0; text-align: left; overflow-wrap: anywhere; }
+  .stacking td:empty { display: none; }
+  .stacking td.prose { flex-basis: 100%; }
+  .stacking td::before { content: attr(data-head); display: block; color: var(--quiet); font-size: .75rem; }
   .problems li, .finding, .difference { grid-template-columns: minmax(0, 1fr); }
   .problems small { display: inline; margin-left: .5rem; }
-  .call > summary { grid-template-columns: .6rem minmax(0, 1fr) 15% 3.6rem; }
+  .call > summary { grid-template-columns: .6rem minmax(0, 1fr) 3.6rem; gap: .2rem .6rem; align-items: baseline; padding-inline: .4rem; }
+  .call .what { grid-column: span 2; }
+  .call .span { grid-column: 2; }
+  .folded { padding-inline: .5rem; }
 }
 `;

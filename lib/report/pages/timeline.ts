@@ -1,15 +1,32 @@
 import { html } from "hono/html";
+import type { CheckResult } from "../../checks/check-result.js";
+import type { Document } from "../../contract/document.js";
 import type { Event } from "../../contract/history.js";
 import { shownText } from "../../contract/reply.js";
 import { type Log, modelCallsOf } from "../../engine/artifacts.js";
 import type { ModelCall } from "../../models/model.js";
 import { duration, figure } from "../../results/wording.js";
 import { DamagedError } from "../../store/format.js";
-import { counted, excerpt } from "../../system/plain-text.js";
-import { badge, type Content, fold, type Html, verbatim } from "./parts.js";
+import { counted } from "../../system/plain-text.js";
+import { aroundSpots, spotsIn } from "./long-reply.js";
+import { badge, type Content, fold, type Html, tag, verbatim } from "./parts.js";
+import { anchorOf } from "./site.js";
+import { spaced } from "./spacing.js";
 
-/** A step with more calls shows this many, and beyond them only those that went wrong or prove a failure. */
+/** The calls that a reader is led to, which are always shown, marked and open. */
+export interface Highlights {
+  /** The failed checks, by the id of the event that proves them. */
+  proofs: Map<string | undefined, CheckResult[]>;
+  /** The ids of the events that links name. */
+  linked: Set<string>;
+  /** What the replies are compared with. */
+  documents: Document[];
+}
+
+/** A step with more calls shows this many, as many again that went wrong, and every highlighted one. */
 const MOST_CALLS = 100;
+/** What ended a step is among its last calls, so those are shown too. */
+const LAST_CALLS = 20;
 const LONGEST_REPLY = 8000;
 
 const labelled = (label: string, text: string | undefined): Content =>
@@ -17,16 +34,30 @@ const labelled = (label: string, text: string | undefined): Content =>
 
 const wentWrong = (entry: Event | ModelCall): boolean => entry.error !== undefined;
 
-const eventView = ({ tool, by, subject, calls, outcome, error }: Event): [Content, Content] => [
-  html`<code>${tool}</code> <small>${by}${subject && `: ${excerpt(subject, 120)}`}</small>`,
-  [
-    calls.map(({ args, reply }) => [
-      labelled("Arguments", JSON.stringify(args, null, 2)),
-      labelled("Reply", reply && (shownText(reply) || "(empty)")),
-    ]),
-    outcome !== "refused" && labelled("Error", error),
-  ],
-];
+function eventView(event: Event, { proofs, linked, documents }: Highlights): [Content, Content] {
+  const { id, tool, by, subject, calls, outcome, error } = event;
+  const failed = proofs.get(id) ?? [];
+  function replyView(text: string): Content {
+    const spots = spotsIn(text, event, failed, documents);
+    if (!spots.length) return labelled("Reply", text || "(empty)");
+    return [
+      html`<p class="quiet">Reply, around what failed</p>`,
+      aroundSpots(text, spots),
+      html`<div class="flush">${fold("The reply from its start", verbatim(text, LONGEST_REPLY))}</div>`,
+    ];
+  }
+  const mark = failed.length ? badge("fail", "proves the failure") : linked.has(id) && tag("linked call");
+  return [
+    html`${mark} <code>${tool}</code> <small>${by}${subject && html`: ${spaced(subject, 120)}`}</small> <small class="id">${id}</small>`,
+    [
+      calls.map(({ args, reply }) => [
+        labelled("Arguments", JSON.stringify(args, null, 2)),
+        reply && replyView(shownText(reply)),
+      ]),
+      outcome !== "refused" && labelled("Error", error),
+    ],
+  ];
+}
 
 const modelView = ({ role, model, prompt, reply, tool_requests = [], usage, error }: ModelCall): [Content, Content] => [
   html`<b>${role}</b> <small>${model}${usage && `, ${figure(usage.input + usage.output)} tokens`}</small>`,
@@ -38,15 +69,12 @@ const modelView = ({ role, model, prompt, reply, tool_requests = [], usage, erro
   ],
 ];
 
-/**
- * One step's calls in order, each with its place in the step's time. Nothing if it made none.
- * `proofs` are the ids of the events that failed checks rest on.
- */
+/** One step's calls in order, each with its place in the step's time. Nothing if it made none. */
 export function stepTimeline(
   name: string,
   { trace, history = [] }: Pick<Log, "trace"> & Partial<Log>,
   open: boolean,
-  proofs: Set<string>,
+  highlights: Highlights,
 ): Content {
   if (!trace.length && !history.length) return false;
   const calls = [
@@ -58,17 +86,34 @@ export function stepTimeline(
   const length = calls.reduce((longest, { at, ms }) => Math.max(longest, at + ms - start), 0.01);
   const share = (ms: number): string => `${((98 * ms) / length).toFixed(1)}%`;
   const few = history.length <= 2;
-  const matters = (call: Event | ModelCall): boolean => wentWrong(call) || ("outcome" in call && proofs.has(call.id));
+  const isHighlighted = (call: Event | ModelCall): boolean =>
+    "outcome" in call && (highlights.proofs.has(call.id) || highlights.linked.has(call.id));
 
   function row({ call, at, ms }: (typeof calls)[number]): Html {
-    const [what, details] = "outcome" in call ? eventView(call) : modelView(call);
-    return html`<details class="call" ${"outcome" in call && (few || matters(call)) && open && "open"}><summary><span class="what">${wentWrong(call) && html`${badge("fail", "outcome" in call && call.outcome === "refused" ? "refused" : "error")} `}${what}</span><span class="span" aria-hidden="true"><i style="margin-left:${share(at - start)};width:${share(ms)}${"role" in call && ";--solid:var(--s3)"}"></i></span><small class="number">${duration(ms)}</small></summary><div class="folded">${details}</div></details>`;
+    const [what, details] = "outcome" in call ? eventView(call, highlights) : modelView(call);
+    const isOpen = isHighlighted(call) || ("outcome" in call && open && (few || wentWrong(call)));
+    return html`<details class="call" ${isOpen && "open"}><summary ${"outcome" in call && html`id="${anchorOf(call.id)}"`}><span class="what">${wentWrong(call) && html`${badge("fail", "outcome" in call && call.outcome === "refused" ? "refused" : "error")} `}${what}</span><span class="span" aria-hidden="true"><i style="margin-left:${share(at - start)};width:${share(ms)}${"role" in call && ";--solid:var(--s3)"}"></i></span><small class="number">${duration(ms)}</small></summary><div class="folded">${details}</div></details>`;
   }
-  const shown = calls.filter(({ call }, index) => index < MOST_CALLS || matters(call)).slice(0, 2 * MOST_CALLS);
-  const more = calls.length - shown.length;
+  const wrong = new Set(
+    calls
+      .slice(MOST_CALLS)
+      .filter(({ call }) => wentWrong(call))
+      .slice(0, MOST_CALLS),
+  );
+  const shown = calls.flatMap((each, index) => {
+    const isAtAnEnd = index < MOST_CALLS || index >= calls.length - LAST_CALLS;
+    return isAtAnEnd || wrong.has(each) || isHighlighted(each.call) ? { each, index } : [];
+  });
+  const rows = shown.map(({ each, index }, position) => {
+    const omitted = index - (shown[position - 1]?.index ?? -1) - 1;
+    return [
+      omitted > 0 && html`<p class="omitted quiet">The stored artifact has ${counted(omitted, "more call")} here.</p>`,
+      row(each),
+    ];
+  });
   return fold(
     html`<b>${name}</b> <small>${counted(calls.length, "call")}, ${duration(length)}</small>`,
-    html`<div class="lines">${shown.map(row)}</div>${more > 0 && html`<p class="quiet">The stored artifact has ${counted(more, "more call")}.</p>`}`,
-    open,
+    html`<div class="lines">${rows}</div>`,
+    open || history.some(isHighlighted),
   );
 }
