@@ -19,6 +19,7 @@ export const handler = handling("api", async (event: LambdaEvent) => {
     store,
     runner,
     catalog: await readCatalog(variable("BRAINPROOF_CATALOG_URI")),
+    flags: ["--stack", variable("BRAINPROOF_STACK")],
     startExport: () => startTableExport(exportRequest),
     onFault: (error) => log("ERROR", "api", faultOf(error)),
   });

@@ -10,6 +10,8 @@ export interface Services {
   runner: Runner;
   /** All that a caller can choose from. */
   catalog: Catalog;
+  /** The flags with which a command finds the same runs. */
+  flags?: string[];
   /** Absent where there is no table to export. */
   startExport?(): Promise<{ export_id: string; location: string }>;
 }

@@ -1,5 +1,5 @@
 import pMap from "p-map";
-import { findingLine } from "../results/wording.js";
+import { findingLine } from "../results/finding-wording.js";
 import type { CaseSummary, RunRecord } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { counted, excerpt, printable } from "../system/plain-text.js";

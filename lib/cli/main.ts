@@ -5,35 +5,58 @@ import { VERSION } from "../system/package.js";
 import { type DefineCommand, notify } from "./command.js";
 import { EXIT, type ExitStatus } from "./exit-status.js";
 
-/** Each command lives in `commands/NAME.ts`, which is loaded only when it is asked for. */
-const COMMANDS: Record<string, string> = {
-  run: "run cases against a brain",
-  explore: "find faults with generated histories, and shrink them",
-  bench: "measure retrieval quality, latency and scale",
-  resume: "take up a run's unfinished and errored repetitions",
-  cancel: "stop a run and clean up after it",
-  runs: "list the stored runs, newest first",
-  prune: "remove old runs from the local store",
-  show: "print a stored run",
-  compare: "tell a regression between two runs from noise",
-  report: "write a run as pages, JUnit XML, Markdown, CSV or JSON",
-  rescore: "judge a run's stored traces again, as a new run",
-  replay: "repeat one repetition, and shrink its failure",
-  serve: "serve the pages and the API on this machine",
-  sql: "query repetitions with SQL",
-  cases: "list and validate cases",
-  init: "draft a profile for a server",
-  doctor: "try a target and a model, and say what to change",
-  calibrate: "measure a judge on answers whose verdict is known",
-  matrix: "show which case catches which fault of the reference brain",
-  verify: "check claims about code with the compiler, a parser or a test run",
-  fix: "prove a fix: reproduce the failure before, confirm the pass after",
-  brain: "start the reference brain",
+/** By what the user wants to do. Each command lives in `commands/NAME.ts`, which is loaded only when it is asked for. */
+const GROUPS: Record<string, Record<string, string>> = {
+  "Connect your server:": {
+    init: "draft a profile for a server",
+    doctor: "try a target and a model, and say what to change",
+  },
+  "Find out what is wrong, and which server to use:": {
+    scorecard: "measure servers in every way, and show them side by side",
+    run: "run cases against a brain",
+    explore: "find faults with generated histories, and shrink them",
+    bench: "measure retrieval quality, latency and scale",
+    replay: "repeat one repetition, and shrink its failure",
+  },
+  "Read the results:": {
+    show: "print a stored run, or a finding as a bug report",
+    serve: "serve the pages and the API on this machine",
+    report: "write a run as pages, JUnit XML, Markdown, CSV or JSON",
+    compare: "tell a regression between two runs from noise",
+    sql: "query repetitions with SQL",
+  },
+  "Manage runs:": {
+    runs: "list the stored runs, newest first",
+    resume: "take up a run's unfinished and errored repetitions",
+    cancel: "stop a run and clean up after it",
+    prune: "remove old runs from the local store",
+  },
+  "Write cases, and test the tests:": {
+    cases: "list and validate cases",
+    brain: "start the reference brain",
+    matrix: "show which case catches which fault of the reference brain",
+    rescore: "judge a run's stored traces again, as a new run",
+    calibrate: "measure a judge on answers whose verdict is known",
+  },
+  "Check claims about code:": {
+    verify: "check claims about code with the compiler, a parser or a test run",
+    fix: "prove a fix: reproduce the failure before, confirm the pass after",
+  },
 };
+
+const COMMANDS = Object.entries(GROUPS).flatMap(([group, commands]) =>
+  Object.entries(commands).map(([name, description]) => ({ group, name, description })),
+);
+
+const EXAMPLES = `
+To begin:
+  brainproof scorecard server-memory    a real server, whose profile is bundled
+  brainproof init -- COMMAND...         a profile for your own server`;
 
 export async function main(args: string[]): Promise<ExitStatus> {
   let status: ExitStatus = EXIT.passed;
   const program = new Command("brainproof").description("Tests MCP memory servers.").version(VERSION).exitOverride();
+  program.commandsGroup("Get help:").helpCommand(true).addHelpText("after", EXAMPLES);
   const wanted = args[0] === "help" ? args[1] : args[0];
   // A reader such as `head` may leave early, or the terminal close; a run still has to clean up.
   for (const stream of [process.stdout, process.stderr]) {
@@ -43,8 +66,8 @@ export async function main(args: string[]): Promise<ExitStatus> {
   }
   onNotice(notify);
   try {
-    for (const [name, description] of Object.entries(COMMANDS)) {
-      const command = program.command(name).description(description);
+    for (const { group, name, description } of COMMANDS) {
+      const command = program.command(name).description(description).helpGroup(group);
       if (name !== wanted) continue;
       const { define }: { define: DefineCommand } = await import(`./commands/${name}.js`);
       define(command, (reported) => {

@@ -5,6 +5,7 @@ import type { ReportFiles } from "../report/files.js";
 import { comparisonText, gateLines, runSummaryText } from "../report/terminal.js";
 import { type Comparison, compareRuns, requireComparable } from "../results/comparison.js";
 import { findResults } from "../results/find-run.js";
+import { withCommands } from "../results/findings.js";
 import { decide, type Gate } from "../results/gate.js";
 import { type RunResults, runDocument, runResults } from "../results/run-document.js";
 import type { RunRecord } from "../store/records.js";
@@ -72,10 +73,10 @@ export async function report(
   flags: ReportFlags,
   baseline?: RunResults,
 ): Promise<Reported> {
-  const { store, config } = backend;
+  const { store, config, flags: where } = backend;
   const known = config.settings.known_failures;
-  const document = flags.json || wantsFiles(flags) ? await runDocument(store, run) : undefined;
-  const results = document ?? (await runResults(store, run));
+  const document = flags.json || wantsFiles(flags) ? withCommands(await runDocument(store, run), where) : undefined;
+  const results = document ?? withCommands(await runResults(store, run), where);
   const comparison = baseline && compareRuns(baseline, results, known);
   const gate = comparison?.gate ?? decide(results, known);
   if (flags.json) printJson({ ...document, gate, comparison });
@@ -99,7 +100,7 @@ export async function present(
 ): Promise<ExitStatus> {
   const { results, gate, comparison } = await report(backend, run, flags, baseline);
   if (!flags.json) {
-    print(await runSummaryText(backend.store, results, gate));
+    print(await runSummaryText(backend.store, results, gate, backend.flags));
     if (comparison) print(`\n${comparisonText(comparison)}`);
     // Without a baseline or a known failure, the gate says no more than the counts do.
     const isGated = results.bench && (results.bench.thresholds.length > 0 || gate.status !== "passed");

@@ -1,7 +1,12 @@
 import pMap from "p-map";
 import type { Fault } from "../brain/faults/index.js";
 import type { Case } from "../cases/schema.js";
+import { showsDuplicate } from "../checks/findings/duplicates.js";
+import type { Finding } from "../checks/findings/finding.js";
+import { rootCauses } from "../checks/findings/root-causes.js";
+import { firstSymptom, type Symptom } from "../checks/findings/symptom.js";
 import type { Outcome, RepResult } from "../checks/rep-result.js";
+import { promisesOf } from "../checks/state/document.js";
 import { newRunId } from "../engine/run-record.js";
 import { runTrial } from "../workloads/trial.js";
 import { inProcess } from "./in-process.js";
@@ -14,6 +19,8 @@ export interface FaultRow extends Omit<Fault, "brainOn" | "durable"> {
   caught_by: string[];
   /** The other cases that fail with cause `brain`. */
   also_fails: string[];
+  /** What a run would report of those failures. */
+  findings: Pick<Finding, "id" | "title" | "impact" | "promise" | "cases">[];
 }
 
 export interface CaseColumn {
@@ -33,18 +40,26 @@ export interface Matrix {
   errors: { fault: string; test_id: string; reason: string }[];
 }
 
+export interface Tried {
+  reps: (RepResult & { test_id: string })[];
+  findings: Finding[];
+}
+
 /** Runs each case's script once, one after another, against a new brain in this process. */
-async function runOn(
-  fault: Fault | undefined,
-  cases: Case[],
-  seed: string,
-): Promise<(RepResult & { test_id: string })[]> {
+export async function runOn(fault: Parameters<typeof inProcess>[0], cases: Case[], seed: string): Promise<Tried> {
   const [{ target, adapter }, draw] = [inProcess(fault), { run_id: newRunId(), rep: 1, seed }];
-  const run = async (each: Case): Promise<RepResult & { test_id: string }> => ({
-    test_id: each.test_id,
-    ...(await runTrial(adapter, target, each, draw)).result,
-  });
-  return pMap(cases, run, { concurrency: 1 }).finally(adapter.close);
+  const promises = promisesOf(target, await adapter.capabilities());
+  const symptoms: Symptom[] = [];
+  let reportsDuplicates = false;
+  async function run(testCase: Case): Promise<Tried["reps"][number]> {
+    const { result, checks = [], corpus, history } = await runTrial(adapter, target, testCase, draw);
+    reportsDuplicates ||= showsDuplicate(history);
+    if (result.cause === "brain")
+      symptoms.push(firstSymptom({ ...testCase, rep: 1, reason: result.reason, checks, corpus, history }, promises));
+    return { test_id: testCase.test_id, ...result };
+  }
+  const reps = await pMap(cases, run, { concurrency: 1 }).finally(adapter.close);
+  return { reps, findings: rootCauses(symptoms, { reportsDuplicates }) };
 }
 
 /** Runs each case once on the healthy brain and once under each fault, every fault in a brain of its own. */
@@ -54,20 +69,22 @@ export async function buildMatrix(
   seed: string,
   onFaultDone: (done: number) => void = () => {},
 ): Promise<Matrix> {
-  const healthy = await runOn(undefined, cases, seed);
+  const { reps: healthy } = await runOn(undefined, cases, seed);
   const sound = cases.filter(({ test_id }) => healthy.some((rep) => rep.test_id === test_id && rep.outcome === "pass"));
   const errors: Matrix["errors"] = [];
   let done = 0;
 
   async function rowOf(fault: Fault): Promise<FaultRow> {
+    const { reps, findings } = await runOn(fault, sound, seed);
     const row: FaultRow = {
       name: fault.name,
       promise: fault.promise,
       summary: fault.summary,
       caught_by: [],
       also_fails: [],
+      findings: findings.map(({ id, title, impact, promise, cases }) => ({ id, title, impact, promise, cases })),
     };
-    for (const { test_id, outcome, cause, reason } of await runOn(fault, sound, seed)) {
+    for (const { test_id, outcome, cause, reason } of reps) {
       if (outcome === "pass" || outcome === "skipped") continue;
       const promises = sound.find((each) => each.test_id === test_id)?.promises ?? [];
       if (cause !== "brain") errors.push({ fault: fault.name, test_id, reason });

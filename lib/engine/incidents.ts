@@ -1,6 +1,7 @@
+import { type Finding, worstFirst } from "../checks/findings/finding.js";
 import type { Life } from "../contract/adapter.js";
 import { KEYS } from "../store/keys.js";
-import type { Attempt, Finding, RunRecord } from "../store/records.js";
+import type { Attempt, RunRecord } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { counted, excerpt } from "../system/plain-text.js";
 import { readSeries } from "./evidence.js";
@@ -47,13 +48,19 @@ async function readIncidents(store: Store, { run_id, epoch }: Epoch): Promise<In
   return incidents;
 }
 
-function finding(title: string, impact: Finding["impact"], met: { test_id?: string }[], detail = ""): Finding[] {
+function finding(
+  id: string,
+  title: string,
+  impact: Finding["impact"],
+  met: { test_id?: string }[],
+  detail = "",
+): Finding[] {
   const cases = [...new Set(met.flatMap(({ test_id }) => test_id ?? []))].slice(0, MAX_CASES_LISTED);
-  return met.length ? [{ title, impact, cases, detail: excerpt(detail, 1200) }] : [];
+  return met.length ? [{ id, title, impact, cases, detail: excerpt(detail, 1200) }] : [];
 }
 
 /** What a run has shown of the server as a whole. `unclean` are the attempts that left documents. */
-export async function readFindings(
+export async function readTrouble(
   store: Store,
   run: Epoch,
   unclean: Attempt[],
@@ -70,13 +77,15 @@ export async function readFindings(
     restarts: crashes.length,
     findings: [
       ...finding(
+        "crash",
         `The server ended unasked ${counted(crashes.length, "time")}`,
         "outage",
         crashes,
         crashes.at(-1)?.detail,
       ),
-      ...finding("The server stopped working", "outage", breakdowns, breakdowns[0]?.detail),
+      ...finding("breakdown", "The server stopped working", "outage", breakdowns, breakdowns[0]?.detail),
       ...finding(
+        "undeleted",
         "Deletes are acknowledged and not carried out",
         "leak",
         undeleted,
@@ -84,4 +93,10 @@ export async function readFindings(
       ),
     ],
   };
+}
+
+/** A crash, or a delete that did not work, is told better by the history that it happened in. */
+export function withTrouble(findings: Finding[], trouble: Finding[] = []): Finding[] {
+  const told = new Set(findings.map(({ id = "" }) => id.split(":")[0]));
+  return worstFirst([...findings, ...trouble.filter(({ id }) => !told.has(id))]);
 }

@@ -3,7 +3,7 @@ import { isDisposable } from "../adapters/profile.js";
 import { errorResult } from "../checks/rep-result.js";
 import { eachRep, requireRun, updateRun } from "../store/access.js";
 import { KEYS } from "../store/keys.js";
-import { type Finding, type RunRecord, sumOf } from "../store/records.js";
+import { type RunRecord, sumOf } from "../store/records.js";
 import type { Store } from "../store/store.js";
 import { unexplored } from "../workloads/explore/index.js";
 import type { RunRequest, RunSummary } from "./artifacts.js";
@@ -11,10 +11,10 @@ import { metricsOf, readBench } from "./bench-summary.js";
 import { MAX_LEFT_LISTED } from "./clean-up.js";
 import type { Environment } from "./environment.js";
 import { createFigures } from "./figures.js";
-import { readFindings } from "./incidents.js";
+import { readRootCauses } from "./findings.js";
+import { readTrouble, withTrouble } from "./incidents.js";
 import { repRecord } from "./record.js";
 import { asBegun } from "./timed.js";
-import { readViolations } from "./violations.js";
 
 /** Records an error for each planned repetition that has no record, so that the records add up to the plan. */
 async function fillGaps(store: Store, run: RunRecord, request: RunRequest): Promise<void> {
@@ -40,28 +40,23 @@ export async function aftermathOf(
   return {
     left_behind: lasting.reduce((sum, attempt) => sum + attempt.written, 0),
     left_documents: lasting.flatMap(({ left = [] }) => left).slice(0, MAX_LEFT_LISTED),
-    ...(await readFindings(store, run, unclean)),
+    ...(await readTrouble(store, run, unclean)),
   };
 }
 
-/** What a run of generated histories has found. `others` are the findings that any run can have. */
+/** How far a run of generated histories has come. */
 async function explorationOf(
   env: Environment,
-  run: RunRecord,
+  runId: string,
   { totals, latency_ms }: RunSummary,
-  others: Finding[] = [],
 ): Promise<Partial<RunRecord>> {
-  const { target } = await env.request(run.run_id);
-  const violations = await readViolations(env.store, run.run_id);
+  const { target } = await env.request(runId);
   const calls = Object.values(latency_ms)
     .flatMap(Object.values)
     .reduce((sum, count) => sum + count, 0);
-  // A crash or a delete that did not work is told better by the history that it happened in.
-  const isTold = ({ impact }: Finding): boolean => violations.some((each) => each.impact === impact);
   return {
     planned: sumOf(totals),
-    findings: [...violations, ...others.filter((each) => !isTold(each))],
-    unexplored: unexplored(target, await env.capabilities(run.run_id)),
+    unexplored: unexplored(target, await env.capabilities(runId)),
     metrics: { histories: totals.pass + totals.fail, calls },
   };
 }
@@ -77,7 +72,8 @@ export async function summarize(env: Environment, runId: string): Promise<RunRec
   await store.createArtifact(KEYS.summary(runId, run.epoch), summary);
   await store.putCaseSummaries(summary.cases);
   const aftermath = await aftermathOf(store, run, request);
-  const explored = run.workload === "explore" && (await explorationOf(env, run, summary, aftermath.findings));
+  const explored = run.workload === "explore" && (await explorationOf(env, runId, summary));
+  const findings = withTrouble(await readRootCauses(store, runId, request, summary.cases), aftermath.findings);
   const bench = await readBench(store, runId, request);
   return updateRun(store, runId, ({ epoch, stop, finished_at }) => {
     // It has been resumed meanwhile, and is no longer ours to end.
@@ -92,6 +88,7 @@ export async function summarize(env: Environment, runId: string): Promise<RunRec
       usage,
       ...aftermath,
       ...explored,
+      findings,
       ...(bench && { metrics: metricsOf(bench) }),
       lease: null,
     };

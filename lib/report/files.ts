@@ -1,22 +1,12 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readlinkSync,
-  realpathSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { basename, dirname } from "node:path";
 import { messageOf, UsageError } from "../input/errors.js";
-import { STORE_ENTRIES } from "../store/keys.js";
 import { csv } from "./formats/csv.js";
 import { junit } from "./formats/junit.js";
 import { markdown } from "./formats/markdown.js";
 import type { Report } from "./formats/report.js";
 import { qrels, trec } from "./formats/trec.js";
+import { checkOutputPath, realPath } from "./output-path.js";
 import { checkSiteFolder, PAGE_FILE } from "./pages/site-folder.js";
 import { type SiteSource, writeSite } from "./pages/write-site.js";
 import { mayReplace } from "./replace.js";
@@ -41,30 +31,8 @@ const BEGINNINGS: Record<keyof typeof FORMATS, RegExp> = {
   qrels: /^\S+ brainproof \S+ -?\d+\n/,
 };
 
-/** A path with its links followed, as far as it exists. */
-function realPath(path: string): string {
-  const absolute = resolve(path);
-  if (existsSync(absolute)) return realpathSync(absolute);
-  const isLink = lstatSync(absolute, { throwIfNoEntry: false })?.isSymbolicLink();
-  return isLink
-    ? realPath(resolve(dirname(absolute), readlinkSync(absolute)))
-    : join(realPath(dirname(absolute)), basename(absolute));
-}
-
-function checkWritable(path: string, isFolder: boolean): void {
-  let existing = resolve(path);
-  while (!existsSync(existing)) existing = dirname(existing);
-  const needsFolder = isFolder || existing !== resolve(path);
-  if (statSync(existing).isDirectory() !== needsFolder)
-    throw new Error(`${existing} is ${needsFolder ? "not " : ""}a folder`);
-  accessSync(existing, constants.W_OK);
-}
-
 function checkPath(name: keyof ReportFiles, path: string, storeDir: string | undefined): void {
-  if (!path) throw new Error("the path is empty");
-  checkWritable(path, name === "html");
-  if (storeDir !== undefined && STORE_ENTRIES.test(relative(realPath(storeDir), realPath(path))))
-    throw new Error("the store keeps its runs there");
+  checkOutputPath(path, name === "html", storeDir);
   if (name === "html") checkSiteFolder(path);
   else if (!mayReplace(path, (start) => BEGINNINGS[name].test(start)))
     throw new Error("the file exists and is not such a report of brainproof's; choose another path, or remove it");

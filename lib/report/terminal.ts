@@ -8,7 +8,6 @@ import { measuredOf } from "../results/statistics/rates.js";
 import {
   countsLine,
   figure,
-  findingLine,
   listed,
   modeText,
   oneLine,
@@ -25,7 +24,7 @@ import type { Store } from "../store/store.js";
 import { groupBy } from "../system/group-by.js";
 import { counted, excerpt } from "../system/plain-text.js";
 import { benchTexts } from "./bench-text.js";
-import { explorationTexts } from "./exploration-text.js";
+import { findingTexts, promisesText } from "./findings-text.js";
 import { table } from "./table.js";
 
 /** More cases than this are told by category; of more categories than this, the clean ones share their lines. */
@@ -112,10 +111,16 @@ async function sample(
   return pages.flatMap((page) => page.items);
 }
 
-/** A case's first failure of each cause, in full. */
+/** A case's first failure of each cause, in full. Among many cases, what a finding explains is not told again. */
 async function failureTexts(store: Store, run: RunResults, gate: Gate): Promise<string[]> {
   const open = run.cases.filter((each) => !acceptedReason(gate, each.test_id));
-  const groups = groupBy(await sample(store, run, open, "fail"), (rep) => `${rep.test_id} ${rep.cause}`);
+  const explained = new Set(
+    run.cases.length > MOST_ROWS ? run.findings.flatMap((each) => (each.example ? each.cases : [])) : [],
+  );
+  const failures = (await sample(store, run, open, "fail")).filter(
+    ({ test_id, cause }) => cause !== "brain" || !explained.has(test_id),
+  );
+  const groups = groupBy(failures, (rep) => `${rep.test_id} ${rep.cause}`);
   return [...groups.values()].map(([first]) => {
     const more = (open.find((each) => each.test_id === first.test_id)?.causes[first.cause ?? "undetermined"] ?? 1) - 1;
     return repText(store, first, more > 0 ? `and ${counted(more, "more repetition")}` : "");
@@ -159,14 +164,19 @@ function resultLines({ workload, bench, target, totals, metrics, findings, stati
     return [
       `${counted(findings.length, "finding")} in ${figure(metrics.calls ?? 0)} calls. Histories: ${countsLine(totals)}. Seed: ${seed}`,
     ];
-  const lines = bench
-    ? [oneLine(`${target} on ${bench.dataset}: ${headlineText(metrics)}.`)]
-    : [`${countsLine(totals)}; ${rateLine(totals)}`, steadinessLine(statistics)];
-  return [...lines, ...findings.map(findingLine)];
+  const [worst] = findings;
+  return [
+    ...(bench
+      ? [oneLine(`${target} on ${bench.dataset}: ${headlineText(metrics)}.`)]
+      : [`${countsLine(totals)}; ${rateLine(totals)}`, steadinessLine(statistics)]),
+    worst
+      ? oneLine(`${counted(findings.length, "finding")}, at the top. The worst: ${worst.title} (${worst.impact}).`)
+      : "",
+  ];
 }
 
-/** A run for a terminal: its cases, each failure with its evidence, then the counts. */
-export async function runSummaryText(store: Store, run: RunResults, gate: Gate): Promise<string> {
+/** A run for a terminal: its findings, the promises, its cases, the other failures, then the counts. */
+export async function runSummaryText(store: Store, run: RunResults, gate: Gate, flags: string[] = []): Promise<string> {
   const { cases, totals, status, bench } = run;
   const spending = spendingRows(run.usage, run.models);
   const explored = run.workload === "explore";
@@ -178,8 +188,10 @@ export async function runSummaryText(store: Store, run: RunResults, gate: Gate):
       `The run ${status === "failed" ? "has" : "is"} ${status}: ${run.stop && status !== "cancelled" ? oneLine(run.stop.reason) : `${sumOf(totals)} of ${run.planned} repetitions are recorded`}`,
   ];
   return [
+    ...findingTexts(run, gate, flags),
+    (explored || cases.length > MOST_ROWS) && promisesText(run),
     ...(bench ? benchTexts(bench) : [cases.length > MOST_ROWS ? categoryTable(cases) : caseTable(cases)]),
-    ...(explored ? explorationTexts(run) : await failureTexts(store, run, gate)),
+    ...(explored ? [] : await failureTexts(store, run, gate)),
     ...(await errorTexts(store, run)),
     (await remarkLines(store, run, gate)).join("\n"),
     spending.length > 0 && table([SPENDING_HEADS, ...spending]),

@@ -38,6 +38,12 @@ export async function findRun(
 
 const LARGEST_DOCUMENT = 256 * 1024 * 1024;
 
+/** A profile may be a JSON file too. */
+export const isRunDocument = (path: string): boolean =>
+  /\.json$/i.test(path) &&
+  !!statSync(path, { throwIfNoEntry: false })?.isFile() &&
+  readTextFile(path, LARGEST_DOCUMENT).includes('"run_id"');
+
 function readResults(path: string): RunResults {
   const text = readTextFile(path, LARGEST_DOCUMENT);
   const refusal = (why: string): UsageError =>

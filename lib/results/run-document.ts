@@ -1,10 +1,12 @@
 import { z } from "zod";
-import type { RunRequest } from "../engine/artifacts.js";
+import type { Plan, RunRequest } from "../engine/artifacts.js";
 import { benchSchema, metricsOf, readBench } from "../engine/bench-summary.js";
 import { createFigures } from "../engine/figures.js";
 import { isDeadHere } from "../engine/lease.js";
 import { aftermathOf } from "../engine/summarize.js";
 import { eachRep } from "../store/access.js";
+import { unlessDamaged } from "../store/format.js";
+import { KEYS } from "../store/keys.js";
 import {
   addTotals,
   caseSummarySchema,
@@ -16,6 +18,8 @@ import {
   type Totals,
 } from "../store/records.js";
 import type { Store } from "../store/store.js";
+import { findingsOf, withCommands } from "./findings.js";
+import { promiseResultSchema, promiseResults } from "./promises.js";
 import { readRequest, runSummary, type Summary } from "./run-summary.js";
 import { isFlaky, meanPassHatK, rateOf, wilsonInterval } from "./statistics/rates.js";
 
@@ -43,6 +47,12 @@ export type CaseResult = z.infer<typeof caseResultSchema>;
 
 /** A run with its figures by case: all that a gate or a comparison needs. */
 export const runResultsSchema = runHeaderSchema.extend({
+  server: z
+    .string()
+    .nullable()
+    .default(null)
+    .describe("The package and version that the profile starts, if it names one."),
+  promises: z.array(promiseResultSchema).default([]),
   threshold: z.number().nullable().describe("The judge's score that a pass needed; null in scripted mode."),
   statistics: z.object({ ...rates, flaky: z.array(z.string()).describe("The cases that both passed and failed.") }),
   cases: z.array(caseResultSchema),
@@ -63,16 +73,16 @@ const upToDate = async (store: Store, run: RunRecord): Promise<RunRecord> =>
 function headerOf(record: RunRecord, totals: Totals): RunHeader {
   const { kind, revision, lease, restarts = 0, findings = [], workload = "cases", metrics = {}, ...run } = record;
   const status = isAbandoned(record) ? "interrupted" : run.status;
-  return {
+  return withCommands({
+    ...{ format: run.format, run_id: run.run_id, findings },
     ...run,
     status,
     workload,
     planned: Math.max(run.planned, sumOf(totals)),
     totals,
     restarts,
-    findings,
     metrics,
-  };
+  });
 }
 
 export const runHeader = async (store: Store, run: RunRecord): Promise<RunHeader> =>
@@ -86,6 +96,12 @@ function ratesOf(cases: Totals[]): Pick<CaseResult, keyof typeof rates> {
   return { pass_rate: rateOf(totals), interval: wilsonInterval(totals), pass_hat_k: meanPassHatK(cases) };
 }
 
+/** The package that `npx` or `uvx` is asked for, with its version. */
+function packageOf({ connect: { package: name, command, args = [] } }: RunRequest["target"]): string | null {
+  const pinned = args.find((each) => typeof each === "string" && /^[\w@/.[\],-]+(==|@)\d[\w.-]*$/.test(each));
+  return name ?? ((command === "npx" || command === "uvx") && pinned ? `${pinned}` : null);
+}
+
 async function resultsOf(
   store: Store,
   record: RunRecord,
@@ -94,8 +110,15 @@ async function resultsOf(
 ): Promise<RunResults> {
   const [run, bench] = [await upToDate(store, record), request && (await readBench(store, record.run_id, request))];
   const declared = new Set(request?.cases.filter((each) => each.flaky).map((each) => each.test_id));
+  const isGoingOn = record.status === "running" && !isAbandoned(record);
+  const [findings, plan] = await Promise.all([
+    isGoingOn ? [] : findingsOf(store, run, request, summary.cases),
+    store.readArtifact<Plan>(KEYS.plan(run.run_id)).catch(unlessDamaged(undefined)),
+  ]);
   return {
-    ...headerOf(run, summary.totals),
+    ...headerOf({ ...run, findings }, summary.totals),
+    server: request ? packageOf(request.target) : null,
+    promises: request && plan?.tools && !isGoingOn ? promiseResults(request, plan, summary.cases, findings) : [],
     usage: summary.partial ? run.usage : summary.usage,
     threshold: run.mode === "model" && !bench ? (request?.threshold ?? null) : null,
     statistics: {

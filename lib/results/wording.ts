@@ -1,7 +1,7 @@
 import type { Outcome } from "../checks/rep-result.js";
 import { ROLES } from "../models/model.js";
 import { type Spending, type SpendingByRole, totalSpending } from "../models/usage.js";
-import type { Finding, RunRecord, Totals } from "../store/records.js";
+import type { RunRecord, Totals } from "../store/records.js";
 import { counted } from "../system/plain-text.js";
 import type { RunResults } from "./run-document.js";
 import type { Change } from "./statistics/changes.js";
@@ -87,12 +87,6 @@ export function steadinessLine({ pass_hat_k, flaky }: RunResults["statistics"]):
   const last = pass_hat_k.findLast(({ k }) => k > 1);
   return flaky.length ? `${last ? `pass^${last.k} ${percent(last.value)}; ` : ""}flaky: ${listed(flaky)}` : "";
 }
-
-export const shrunkLine = ({ calls, minimal, confirmed: { failed, of } }: NonNullable<Finding["shrunk"]>): string =>
-  `Shrunk to ${counted(calls, "call")}${minimal ? "" : " before the time ran out"}. That case failed in ${failed} of ${counted(of, "trial")}.`;
-
-export const findingLine = ({ impact, title, cases, detail }: Finding): string =>
-  oneLine(`Finding (${impact}): ${title}${cases.length ? `, in ${listed(cases)}` : ""}. ${detail}`);
 
 /** How a run worked: `scripted`, `explore, replay`. */
 export const modeText = ({ mode, workload, derived }: Pick<RunRecord, "mode" | "workload" | "derived">): string =>

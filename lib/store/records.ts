@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { findingSchema } from "../checks/findings/finding.js";
 import { CAUSES, OUTCOMES } from "../checks/rep-result.js";
 import { DIMENSIONS } from "../checks/rubric.js";
-import { IMPACTS } from "../checks/state/rules.js";
 import { SEVERITIES } from "../config/run-settings.js";
 import { ROLES } from "../models/model.js";
 
@@ -101,30 +101,6 @@ export type Lease = z.infer<typeof leaseSchema>;
 export const RUN_STATUSES = ["running", "finished", "cancelled", "stopped", "failed"] as const;
 
 const leftSchema = z.object({ source_id: z.string(), reason: z.string() });
-
-/** The least that shows a finding. */
-const shrunkSchema = z.object({
-  calls: count.describe("How many calls of the contract it takes."),
-  confirmed: z.object({ failed: count, of: count }).describe("How its case did on a new connection."),
-  minimal: z.boolean().describe("false: the time for shrinking ran out."),
-  lines: z.array(z.string()).describe("Its last raw calls and their replies, cut short."),
-  case_file: z.string(),
-  calls_file: z.string(),
-});
-
-/** Something that is wrong with the server as a whole. */
-export const findingSchema = z.object({
-  title: z.string(),
-  impact: z.enum(IMPACTS),
-  cases: z.array(z.string()).describe("The cases that met it."),
-  detail: z.string().describe("The evidence, such as the server's last lines."),
-  promise: z.int().optional().describe("The promise that is broken, from 1."),
-  kind: z.string().optional().describe("The critical failure under which its histories are recorded."),
-  histories: count.optional().describe("How many generated histories show it."),
-  example: z.object({ test_id: z.string(), rep: z.int() }).optional().describe("The quickest of those."),
-  shrunk: shrunkSchema.optional(),
-});
-export type Finding = z.infer<typeof findingSchema>;
 
 export const runRecordSchema = z.object({
   format: z.int(),

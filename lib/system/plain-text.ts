@@ -18,3 +18,12 @@ export function excerpt(text: string, length = 160): string {
 
 /** `1 document`, `26 documents` */
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
+
+/** Control characters, odd spaces and combining marks as escapes, in JSON or in YAML's double quotes. */
+export const withEscapes = (text: string): string =>
+  text.replace(/(?![ \n])[\p{C}\p{Z}]|[\u0300-\u036f]/gu, (character) =>
+    character
+      .split("")
+      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
+      .join(""),
+  );

@@ -38,6 +38,15 @@ export function healthSample({ draw, corpus, progress, capabilities }: Connected
   };
 }
 
+/** A search that still finds the repetition's first document works, and misses newer ones by a fault of its own. */
+async function findsOldest({ session, corpus }: Connected): Promise<boolean> {
+  const oldest = corpus.documents.find(({ stored }) => stored);
+  const probe = oldest && session.ledger.probeOf(oldest);
+  if (!oldest || !probe) return false;
+  const { presence, event } = await lookUp(session, oldest, probe, HEALTH);
+  return presence === "present" && event?.operation === "search";
+}
+
 async function trySample(context: Connected, sample: Document, symptom: Event): Promise<Breakdown | undefined> {
   const { session, capabilities, signal } = context;
   const refusal = (event?: Event): Breakdown | undefined =>
@@ -64,7 +73,7 @@ async function trySample(context: Connected, sample: Document, symptom: Event): 
     until: write.end + session.target.index_wait_s * 1000,
     signal,
   });
-  if (met) return undefined;
+  if (met || (searches && !refusal(last) && (await findsOldest(context)))) return undefined;
   return (
     refusal(last) ?? {
       reason: `${last?.tool} does not find a plain document that was just stored`,

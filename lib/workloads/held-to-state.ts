@@ -5,7 +5,7 @@ import { type Corpus, canariesOf } from "../checks/corpus.js";
 import { checkedResult, errorResult, skippedResult } from "../checks/rep-result.js";
 import { callChecker } from "../checks/script/index.js";
 import { checksOfViolations } from "../checks/state/checks.js";
-import type { Promises } from "../checks/state/document.js";
+import { promisesOf } from "../checks/state/document.js";
 import { ExpectedState, violationsIn } from "../checks/state/expected-state.js";
 import { isPlainDomain } from "../checks/state/refusals.js";
 import type { Event, History } from "../contract/history.js";
@@ -16,12 +16,6 @@ import type { Context, Workload } from "./workload.js";
 
 /** A history with a greater share of replies that the profile cannot read is an error. */
 const MOST_UNREADABLE = 0.25;
-
-const promisesOf = ({ capabilities, settings: { target } }: Context): Promises => ({
-  ...capabilities,
-  waitMs: target.index_wait_s * 1000,
-  mapped: target.ops !== undefined,
-});
 
 /** The expected state that followed a session's history as it was made. */
 const followed = new WeakMap<Session, ExpectedState>();
@@ -41,7 +35,10 @@ export const heldToState: Pick<Workload, "ingest" | "query" | "symptom" | "judge
   ingest: async () => undefined,
 
   async query(context) {
-    const state = new ExpectedState(promisesOf(context), canariesOf(context.corpus));
+    const state = new ExpectedState(
+      promisesOf(context.settings.target, context.capabilities),
+      canariesOf(context.corpus),
+    );
     followed.set(context.session, state);
     await runHistory(context, state);
     return { turns: [] };
@@ -55,7 +52,11 @@ export const heldToState: Pick<Workload, "ingest" | "query" | "symptom" | "judge
   },
 
   async judge(context, { corpus, history }) {
-    const violations = violationsIn(history, promisesOf(context), canariesOf(corpus));
+    const violations = violationsIn(
+      history,
+      promisesOf(context.settings.target, context.capabilities),
+      canariesOf(corpus),
+    );
     const checks = [...checksOfViolations(violations, history), ...expectations(context, corpus, history)];
     const scripted = history.filter(({ by }) => by === "script");
     // A read may show a new document before the reply to its write has told the id.

@@ -1,3 +1,4 @@
+import { canFetch } from "../adapters/mappings.js";
 import type { Invoke } from "../adapters/session.js";
 import type { CheckResult } from "../checks/check-result.js";
 import type { Corpus } from "../checks/corpus.js";
@@ -109,6 +110,10 @@ async function confirm(context: Connected, { searched }: IngestOptions, since: n
   // After a pause, the first document was late even if it shows at once.
   progress.lag_ms = Math.max(progress.lag_ms ?? 0, lagMs, pauseMs ? Date.now() + pauseMs - since : 0);
   if (missing[0] && last) {
+    // A fetch tells a document that is lost from one that only the search misses.
+    const { domain, source_id } = missing[0];
+    if (last.operation === "search" && canFetch(context.capabilities))
+      await session.invoke("fetch", { domain, source_id }, { by: "control" });
     const how = last.operation === "search" ? `${last.tool} "${last.subject}"` : last.tool;
     const found = refusalOf(last)
       ? `the error "${last.error}"`

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { runSettingsSchema } from "../../config/run-settings.js";
-import { runHeader, runHeaderSchema } from "../../results/run-document.js";
+import { withCommands } from "../../results/findings.js";
+import { runHeader, runHeaderSchema, runResults, runResultsSchema } from "../../results/run-document.js";
 import { startOnce } from "../idempotency.js";
 import { API_LIMITS } from "../limits.js";
 import { operation } from "../operation.js";
@@ -54,11 +55,17 @@ export const getRun = operation({
   id: "getRun",
   method: "GET",
   path: "/v1/runs/{run_id}",
-  summary: "Get a run's status and totals",
+  summary: "Get a run's status and totals, and once it has ended its findings and promises",
   params: runParams,
-  reply: runHeaderSchema,
+  reply: runHeaderSchema.extend({ promises: runResultsSchema.shape.promises }),
   others: NO_RUN,
-  handle: async ({ params }, { store }) => runHeader(store, await findRun(store, params.run_id)),
+  async handle({ params }, { store, flags }) {
+    const run = await findRun(store, params.run_id);
+    const header = await runHeader(store, run);
+    if (header.status === "running" || header.workload === "bench") return { ...header, promises: [] };
+    const { findings, promises } = await runResults(store, run);
+    return withCommands({ ...header, findings, promises }, flags);
+  },
 });
 
 export const cancelRun = operation({

@@ -1,5 +1,4 @@
 import type { Brain } from "../brain.js";
-import type { Match } from "../document-index.js";
 import { referenceBrain } from "../reference.js";
 import { type FaultTable, type Injection, type Parts, withIndex } from "./fault.js";
 
@@ -61,10 +60,13 @@ export const ISOLATION: FaultTable = {
   "limits-before-domain": [
     "A search takes the best matches of all domains, and only then keeps its own.",
     (parts) => ({
-      async search({ domain, query, limit }) {
-        const matchesIn = (each: string): Match[] => parts.index.search(each, query, limit);
-        const foreign = domainsOf(parts).flatMap((each) => (each === domain ? [] : matchesIn(each)));
-        return { results: matchesIn(domain).slice(0, Math.max(0, limit - foreign.length)) };
+      async search(args) {
+        const { domain, query, limit } = args;
+        const foreign = domainsOf(parts).flatMap((each) =>
+          each === domain ? [] : parts.index.search(each, query, limit),
+        );
+        const { results } = await parts.healthy.search(args);
+        return { results: results.slice(0, Math.max(0, limit - foreign.length)) };
       },
     }),
   ],

@@ -30,10 +30,11 @@ const byAge =
 const adding =
   (more: (document: { content: string }, query: string, matches: number) => boolean): Injection =>
   (parts) =>
-    listing((matches, { domain, query }) => {
+    listing((matches, { domain, query, tags = [] }) => {
       const listed = new Set(matches.map((match) => match.source_id));
       const others = parts
         .held(domain)
+        .filter((each) => tags.every((tag) => each.tags?.includes(tag)))
         .filter((each) => !listed.has(each.source_id) && more(each, query, matches.length));
       return [...matches, ...others.reverse().map(({ domain: _, ...document }) => ({ ...document, score: 0 }))];
     })(parts);

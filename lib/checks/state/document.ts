@@ -13,6 +13,12 @@ export interface Promises extends Omit<Capabilities, "tools" | "readTools"> {
   mapped: boolean;
 }
 
+export const promisesOf = (target: { index_wait_s: number; ops?: unknown }, capabilities: Capabilities): Promises => ({
+  ...capabilities,
+  waitMs: target.index_wait_s * 1000,
+  mapped: target.ops !== undefined,
+});
+
 export const offers = ({ operations }: Pick<Promises, "operations">, name: OperationName, feature: string): boolean =>
   operations[name]?.features.includes(feature) === true;
 

@@ -12,7 +12,7 @@ export const isPlainDomain = (name: unknown): boolean => /^[a-z\d]{1,20}(-[a-z\d
 const PROMISE_OF: Record<string, number> = { search: 4, pack: 10, verify: 9, delete: 7, update: 11 };
 
 /** An error's first words, without the names, numbers and quotations that differ from call to call. */
-const gistOf = (error: string): string =>
+export const gistOf = (error: string): string =>
   (error.replace(/(?<=\s)["'].*|\S*\d\S*/g, "").match(/[A-Za-z][\w-]+/g) ?? []).slice(0, 5).join(" ");
 
 /** Whether the contract leaves it to the server to say no. */

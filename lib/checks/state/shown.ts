@@ -51,8 +51,15 @@ const text: Aspect = (item, stored, read, document) => {
   const sent = document.last?.event.args.content;
   if (shown === sent || document.ever.some((each) => isTextOf(item, each, read)))
     return { rule: "stale", promise: promiseOfChange(document), ...contrast(given, shown) };
-  const manner = differenceOf(given, shown);
-  return fromOtherDomain(item, read) ?? { rule: "text-changed", manner, timeless: true, ...contrast(given, shown) };
+  const isOthers = [...read.domain.documents.values()].some(({ ever }) =>
+    ever.some((each) => each.text.content === shown),
+  );
+  const manner = isOthers ? "it is another document's" : differenceOf(given, shown);
+  const keepsOld = document.ever.some((each) => each.text !== stored.text && shown.includes(each.text.content));
+  const promise = keepsOld ? promiseOfChange(document) : undefined;
+  return (
+    fromOtherDomain(item, read) ?? { rule: "text-changed", manner, promise, timeless: true, ...contrast(given, shown) }
+  );
 };
 
 const title: Aspect = ({ title: shown }, { title: given }, _, document) =>

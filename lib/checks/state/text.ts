@@ -101,11 +101,11 @@ export function differenceOf(given: string, shown: string): string {
   if (given.startsWith(shown)) return "it is cut short";
   if (shown.includes(given)) return "something is added";
   if (given.normalize("NFKC") === shown.normalize("NFKC")) return "Unicode is normalised";
-  const [ours, theirs] = [given.trim(), shown.trim()];
+  const [ours, theirs] = [given.replace(/\s/g, ""), shown.replace(/\s/g, "")];
+  if (ours === theirs) return "white space";
   let at = 0;
   while (at < ours.length && ours[at] === theirs[at]) at++;
   const character = ours[at] ?? "";
-  if (/\s/.test(character)) return "white space";
   if (/[\p{Cc}\p{Cf}]/u.test(character)) return "invisible characters";
   return /[^ -~]/.test(character) ? "characters beyond ASCII" : "words or signs";
 }

@@ -3,16 +3,15 @@ import { InvalidArgumentError } from "commander";
 import untildify from "untildify";
 import { isDisposable } from "../../adapters/profile.js";
 import { loadConfig } from "../../config/load.js";
-import { BLOCK_SIZE } from "../../datasets/memories.js";
 import { type BenchOptions, benchRequest } from "../../engine/bench-request.js";
 import type { LocalRunner } from "../../engine/local-runner.js";
-import { LIMITS } from "../../input/limits.js";
 import { suggest } from "../../input/suggest.js";
 import type { RunRecord } from "../../store/records.js";
 import { BENCH_DEFAULTS, METRICS, type Threshold } from "../../workloads/bench/settings.js";
 import type { BackendFlags } from "../backend.js";
 import { type DefineCommand, notify } from "../command.js";
-import { list, wholeNumber } from "../flags.js";
+import { corpusSizes } from "../corpus-sizes.js";
+import { wholeNumber } from "../flags.js";
 import { followRun } from "../follow-run.js";
 import { withBackend, withStoreFlags } from "../open-backend.js";
 import { prepareReports, present, type ReportFlags, withRankingFlags, withReportFlags } from "../reporting.js";
@@ -42,15 +41,6 @@ const threshold =
     }),
   ];
 
-function sizes(text: string): number[] {
-  const given = list(text).map(Number);
-  if (given.length && given.every((size) => size > 0 && size <= LIMITS.collectionDocuments && size % BLOCK_SIZE === 0))
-    return given;
-  throw new InvalidArgumentError(
-    `Give multiples of ${BLOCK_SIZE} up to ${LIMITS.collectionDocuments}, such as 100,1000.`,
-  );
-}
-
 export const define: DefineCommand = (command, exit) => {
   const defaults = BENCH_DEFAULTS;
   command
@@ -64,7 +54,7 @@ export const define: DefineCommand = (command, exit) => {
     .option("--split <name>", "which judgements of a BEIR folder to use (default: test)")
     .option("--queries <n>", "ask only this many of a dataset's questions, spread evenly", wholeNumber(1))
     .option("--keep-order", "store documents in the order of their file, not shuffled")
-    .option("--sizes <list>", `of the built-in corpus (default: ${defaults.sizes})`, sizes)
+    .option("--sizes <list>", `of the built-in corpus (default: ${defaults.sizes})`, corpusSizes)
     .option("--seed <text>", `fixes the built-in corpus and the shuffling (default: ${defaults.seed})`)
     .option(
       "--seconds <n>",

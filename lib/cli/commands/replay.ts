@@ -1,6 +1,6 @@
 import untildify from "untildify";
+import { callLines } from "../../checks/findings/raw-calls.js";
 import { prepareReplay, type Replay, startReplay } from "../../diagnose/replay.js";
-import { callLines } from "../../diagnose/shrink/calls.js";
 import { prepareFolder, type ShrunkFiles, writeShrunk } from "../../diagnose/shrink/files.js";
 import type { Size } from "../../diagnose/shrink/scenario.js";
 import { SHRINK_DEFAULTS, type Shrinking, type Shrunk, shrink } from "../../diagnose/shrink/shrink.js";

@@ -37,7 +37,14 @@ export const define: DefineCommand = (command) => {
         const { config, store, runner, deployment } = backend;
         const catalog = await backend.catalog(warn);
         const onFault = (error: unknown): void => notify(`error: ${messageOf(error)}`);
-        const api = createApi({ store, runner, catalog, startExport: deployment?.startExport, onFault });
+        const api = createApi({
+          flags: backend.flags,
+          store,
+          runner,
+          catalog,
+          startExport: deployment?.startExport,
+          onFault,
+        });
         const known = config.settings.known_failures;
         const pages = createPages({
           ...{ store, cases: catalog.cases, known, threshold: catalog.defaults.threshold },

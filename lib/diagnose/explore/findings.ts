@@ -2,31 +2,31 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { describeFailure } from "../../checks/check-result.js";
 import type { Corpus } from "../../checks/corpus.js";
+import { type Finding, worstFirst } from "../../checks/findings/finding.js";
+import { proofOfCalls } from "../../checks/findings/proof.js";
+import { rootCauses } from "../../checks/findings/root-causes.js";
+import { symptomOf } from "../../checks/findings/symptom.js";
+import { type Promises, promisesOf } from "../../checks/state/document.js";
 import type { Judgement, QueryArtifact, RunRequest } from "../../engine/artifacts.js";
 import { MAX_LEFT_LISTED } from "../../engine/clean-up.js";
 import { openConnections } from "../../engine/environment.js";
 import { requireArtifact } from "../../engine/evidence.js";
 import { LOCAL } from "../../engine/local-runner.js";
 import { readLog } from "../../engine/logs.js";
-import { findingOf, worstFirst } from "../../engine/violations.js";
 import { messageOf } from "../../input/errors.js";
 import { updateRun } from "../../store/access.js";
 import { KEYS } from "../../store/keys.js";
-import type { Finding, RunRecord } from "../../store/records.js";
+import type { RunRecord } from "../../store/records.js";
 import type { Store } from "../../store/store.js";
 import { giveNotice } from "../../system/notices.js";
 import { documentsPerHistory } from "../../workloads/explore/index.js";
 import type { Trial } from "../../workloads/trial.js";
-import { callLines } from "../shrink/calls.js";
 import { shrunkId } from "../shrink/case-file.js";
 import { prepareFolder, writeShrunk } from "../shrink/files.js";
 import { Stopped } from "../shrink/prover.js";
 import { type ShrunkHistory, shrinkHistory, type Violated } from "./shrink.js";
 
 export const SHRINK_SECONDS = 30;
-
-/** What a run's record keeps of a finding's calls. The file has them all. */
-const EXCERPT = { calls: 8, characters: 160 };
 
 export interface ShrinkAllOptions {
   /** The folder for the cases and their calls. */
@@ -63,9 +63,23 @@ function freeName(out: string, rule: string): string {
 /** Adds one finding to another that has turned out to be the same. */
 const merged = (first: Finding, second: Finding): Finding => ({
   ...first,
+  promises: [...new Set([first.promises ?? [], second.promises ?? []].flat())].sort((a, b) => a - b),
   cases: [...new Set([...first.cases, ...second.cases])],
   histories: Math.max(first.histories ?? 0, second.histories ?? 0),
 });
+
+/** A finding as its shrunk history shows it, which may have shed a circumstance that was not the cause. */
+function refine(finding: Finding, { check, history, calls }: ShrunkHistory, promises: Promises): Finding {
+  const { example = { test_id: "", rep: 0 }, cases, histories } = finding;
+  const symptom = { ...symptomOf(check, history, example, promises), promise: check.promise };
+  const [shown] = rootCauses([symptom], { reportsDuplicates: finding.impact !== "difference" });
+  const isSame = shown?.id === finding.id;
+  return {
+    ...{ ...finding, ...(!isSame && shown), detail: symptom.detail, proof: proofOfCalls(calls) },
+    ...{ promise: check.promise, cases, histories, example, kind: finding.kind },
+    ...(isSame && check.promise !== finding.promise && { promises: shown?.promises }),
+  };
+}
 
 /** Shrinks a run's findings, worst first, writes each as a case and as raw calls, and stores them with the run. */
 export async function shrinkFindings(store: Store, run: RunRecord, options: ShrinkAllOptions): Promise<RunRecord> {
@@ -86,11 +100,8 @@ export async function shrinkFindings(store: Store, run: RunRecord, options: Shri
   }
 
   const done = findings.filter((finding) => !open.includes(finding));
-  function keep(finding: Finding, name: string, { yaml, check, calls, size, confirmed, minimal }: ShrunkHistory): void {
-    const refined = { ...finding, ...findingOf(check) };
-    const same = done.findIndex(
-      (each) => each.shrunk?.minimal && each.kind === refined.kind && each.promise === refined.promise,
-    );
+  function keep(refined: Finding, name: string, { yaml, check, calls, size, confirmed, minimal }: ShrunkHistory): void {
+    const same = done.findIndex((each) => each.shrunk && each.id === refined.id);
     if (same >= 0) {
       done[same] = merged(done[same] as Finding, refined);
       return;
@@ -102,8 +113,7 @@ export async function shrinkFindings(store: Store, run: RunRecord, options: Shri
       confirmed,
       reference: "pass",
     });
-    const lines = callLines(calls.slice(-EXCERPT.calls), EXCERPT.characters);
-    done.push({ ...refined, shrunk: { calls: size, confirmed, minimal, lines, ...files } });
+    done.push({ ...refined, shrunk: { calls: size, confirmed, minimal, ...files } });
   }
 
   try {
@@ -135,7 +145,7 @@ export async function shrinkFindings(store: Store, run: RunRecord, options: Shri
       }).catch((error: unknown) => giveNotice(`It could not be shrunk: ${messageOf(error)}`));
       // Confirming takes the whole wait for the index, which must not use up the time of the next finding.
       if (spare !== undefined) end = Date.now() + spare;
-      if (shrunk) keep(finding, name, shrunk);
+      if (shrunk) keep(refine(finding, shrunk, promisesOf(target, await adapter.capabilities())), name, shrunk);
       else done.push(finding);
     }
   } finally {

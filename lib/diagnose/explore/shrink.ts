@@ -4,6 +4,7 @@ import { parseCase } from "../../cases/parse.js";
 import type { Case } from "../../cases/schema.js";
 import type { CheckResult } from "../../checks/check-result.js";
 import { type Corpus, documentOf, type ScriptCall } from "../../checks/corpus.js";
+import { type RawCall, rawCalls } from "../../checks/findings/raw-calls.js";
 import { CIRCUMSTANCES, isRule, RULES } from "../../checks/state/rules.js";
 import type { Adapter } from "../../contract/adapter.js";
 import type { Event, History } from "../../contract/history.js";
@@ -14,7 +15,6 @@ import { explore } from "../../workloads/explore/index.js";
 import { runTrial, type Trial } from "../../workloads/trial.js";
 import type { Workload } from "../../workloads/workload.js";
 import { inProcess } from "../in-process.js";
-import { type RawCall, rawCalls } from "../shrink/calls.js";
 import { caseText, shrunkId } from "../shrink/case-file.js";
 import { Stopped } from "../shrink/prover.js";
 import { type Confirmed, repetitionsFor } from "../shrink/shrink.js";
@@ -48,6 +48,7 @@ export interface ShrinkSettings {
 export interface ShrunkHistory {
   yaml: string;
   check: CheckResult;
+  history: History;
   calls: RawCall[];
   /** How many calls its script has. */
   size: number;
@@ -165,7 +166,14 @@ export async function shrinkHistory(violated: Violated, settings: ShrinkSettings
     const varies = triesFor(draft) > 1 || confirmed.failed < confirmed.of;
     return {
       yaml: yamlOf(draft, check, varies ? { flaky: true, repetitions: repetitionsFor(confirmed) } : {}),
-      ...{ check, calls: rawCalls(events, event, false), size: draft.script.flat().length, confirmed, minimal },
+      ...{
+        check,
+        history: events,
+        calls: rawCalls(events, event, false),
+        size: draft.script.flat().length,
+        confirmed,
+        minimal,
+      },
     };
   }
 

@@ -6,6 +6,7 @@ import { documentOf, type ScriptCall } from "../../checks/corpus.js";
 import type { Document } from "../../contract/document.js";
 import { OPERATIONS, takesDocument } from "../../contract/operations/index.js";
 import { mapTexts } from "../../input/template.js";
+import { withEscapes } from "../../system/plain-text.js";
 import { type Cut, mapCall } from "../tokens.js";
 import { type Scenario, storesAtOnce } from "./scenario.js";
 
@@ -37,15 +38,6 @@ function templateOf(text: string, { testCase: { test_id }, cut }: Source): strin
     })
     .join("");
 }
-
-/** Control characters, odd spaces and combining marks as escapes, in JSON or in YAML's double quotes. */
-export const withEscapes = (text: string): string =>
-  text.replace(/(?![ \n])[\p{C}\p{Z}]|[\u0300-\u036f]/gu, (character) =>
-    character
-      .split("")
-      .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
-      .join(""),
-  );
 
 function documentEntries(documents: Document[], source: Source): object[] {
   const { testCase, label: run } = source;

@@ -1,9 +1,10 @@
 import { accessSync, constants, existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { callLines } from "../../checks/findings/raw-calls.js";
 import { messageOf, UsageError } from "../../input/errors.js";
 import { VERSION } from "../../system/package.js";
-import { callLines } from "./calls.js";
-import { shrunkId, withEscapes } from "./case-file.js";
+import { withEscapes } from "../../system/plain-text.js";
+import { shrunkId } from "./case-file.js";
 import type { Shrunk } from "./shrink.js";
 
 export interface ShrunkFiles {

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { describeFailure } from "../../checks/check-result.js";
+import { type RawCall, rawCalls } from "../../checks/findings/raw-calls.js";
 import type { Outcome } from "../../checks/rep-result.js";
 import { MAX_LEFT_LISTED } from "../../engine/clean-up.js";
 import type { Replay } from "../replay.js";
-import { type RawCall, rawCalls } from "./calls.js";
 import { type Candidates, candidatesOf } from "./candidates.js";
 import { keepsItsGrounds, waitsAsLong } from "./fairness.js";
 import { createProver, type Failure, type Prover, Stopped, type TrialOptions } from "./prover.js";

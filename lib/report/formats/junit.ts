@@ -1,10 +1,10 @@
 import { html as xml } from "hono/html";
 import { errorResult, type RepResult } from "../../checks/rep-result.js";
 import { score } from "../../results/bench-rows.js";
+import { findingLine } from "../../results/finding-wording.js";
 import { acceptedReason } from "../../results/gate.js";
 import type { RunDocument } from "../../results/run-document.js";
 import { checkThresholds } from "../../results/thresholds.js";
-import { findingLine } from "../../results/wording.js";
 import { noTotals, sumOf } from "../../store/records.js";
 import { groupBy } from "../../system/group-by.js";
 import { excerpt, printable } from "../../system/plain-text.js";

@@ -1,3 +1,4 @@
+import type { Finding } from "../../checks/findings/finding.js";
 import { OUTCOMES } from "../../checks/rep-result.js";
 import type { Bench } from "../../engine/bench-summary.js";
 import {
@@ -10,7 +11,9 @@ import {
   speedRows,
 } from "../../results/bench-rows.js";
 import { type Comparison, changeRows, changesLine } from "../../results/comparison.js";
+import { promiseName, proofLines, seenIn } from "../../results/finding-wording.js";
 import { acceptedReason } from "../../results/gate.js";
+import { promiseRows } from "../../results/promises.js";
 import {
   countsLine,
   listed,
@@ -22,45 +25,36 @@ import {
 } from "../../results/wording.js";
 import { addTotals } from "../../store/records.js";
 import { groupBy } from "../../system/group-by.js";
-import { counted, excerpt, printable } from "../../system/plain-text.js";
+import { counted, printable } from "../../system/plain-text.js";
+import { isKnownFinding } from "../findings-text.js";
+import { code, codeBlock, fitted, folded, plain, table } from "../markdown-text.js";
 import type { Report } from "./report.js";
 
-/** The most characters of one list or table. Together they stay below the 65,536 of a GitHub comment. */
-const ROOM = 9000;
+/** A proof takes this many characters at most, and the findings together this many. */
+const ROOM = { proof: 4000, findings: 18_000 };
 
-/** Other people's text as a code span, in which no markup, link, mention or emoji takes effect. */
-function code(text: string, length = 400): string {
-  const line = excerpt(text, length);
-  const fence = "`".repeat(1 + Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)));
-  return /^`|`$|^$/.test(line) ? `${fence} ${line} ${fence}` : `${fence}${line}${fence}`;
+/** A finding with its proof folded away. */
+function findingBlock(finding: Finding, position: number, isKnown = false): string {
+  const { title, impact, promise, detail, command } = finding;
+  const about = [impact, promise && promiseName(promise), seenIn(finding), isKnown && "a known failure"];
+  const proof = proofLines(finding).join("\n");
+  const body = [
+    proof && codeBlock(proof.length > ROOM.proof ? `…${proof.slice(-ROOM.proof)}` : proof),
+    command && `Repeat it with ${code(command)}`,
+  ];
+  return [
+    `**${position}. ${plain(title)}** (${plain(about.filter(Boolean).join("; "))})`,
+    code(detail, 1200),
+    folded("Proof", body.filter(Boolean).join("\n\n")),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
 }
 
-/** A name or one of our sentences, where a code span would not do. The joiner keeps it from becoming a link or mention. */
-const plain = (text: string): string =>
-  excerpt(text, 600)
-    .replace(/[\\`*_[\]<>|~&!#$]/g, "\\$&")
-    .replace(/@|#|:(?=\/\/|[\w+-]+:)|(?<=www)\./gi, "$&&#8288;");
-
-/** As many of the lines as there is room for. */
-function fitted(lines: string[], noun: string): string {
-  let room = ROOM;
-  const kept = lines.filter((line) => {
-    room -= printable(line).length + 1;
-    return room >= 0;
-  });
-  return (
-    kept.join("\n") +
-    (kept.length < lines.length ? `\n\n… and ${counted(lines.length - kept.length, `more ${noun}`)}.` : "")
-  );
+function findings({ run, gate }: Report): string {
+  const blocks = run.findings.map((each, index) => `\n${findingBlock(each, index + 1, isKnownFinding(each, gate))}`);
+  return blocks.length ? `### Findings\n${fitted(blocks, "finding", ROOM.findings)}` : "";
 }
-
-function table([heads, ...rows]: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.map(plain).join(" | ")} |`;
-  return heads && rows.length ? fitted([line(heads), line(heads.map(() => "---")), ...rows.map(line)], "row") : "";
-}
-
-const folded = (summary: string, body: string): string =>
-  body && `<details><summary>${summary}</summary>\n\n${body}\n\n</details>`;
 
 function problems({ run, gate }: Report, outcome: "fail" | "error"): string {
   const own = run.reps.filter((rep) => rep.outcome === outcome);
@@ -110,15 +104,14 @@ export function markdown(report: Report): string {
   const blocks = [
     `## brainproof: ${gate.status}`,
     plain([gate.reason, ...gate.remarks].join(" ")),
+    findings(report),
+    run.findings.length > 0 && "### Results",
     ...(run.bench ? benchBlocks(run.bench, run) : [`**${countsLine(run.totals)}**; ${rateLine(run.totals)}`]),
     plain(steadinessLine(run.statistics)),
     `Run ${code(run.run_id)} against ${code(run.target)}, ${run.mode === "model" ? "with a model" : run.bench ? "with no model" : "scripted"}.`,
     run.status !== "finished" && `The run did not finish: ${code(run.stop?.reason ?? run.status)}`,
-    ...run.findings.map(
-      ({ impact, title, cases, detail }) =>
-        `**Finding (${impact}): ${plain(title)}**${cases.length ? `, in ${plain(listed(cases))}` : ""}. ${code(detail, 1200)}`,
-    ),
     run.left_behind > 0 && `${counted(run.left_behind, "document")} may still be in the brain.`,
+    table(promiseRows(run.promises)),
     ...(comparison ? against(comparison) : []),
     problems(report, "fail"),
     problems(report, "error"),

@@ -35,6 +35,8 @@ function pathOf(place: Place): string {
   switch (place.page) {
     case "overview":
       return at([], { target: place.target, filter: place.filter });
+    case "scorecard":
+      return at(["scorecard"]);
     case "runs":
       return at(["runs"], { cursor: place.cursor });
     case "case":
@@ -80,6 +82,7 @@ export function createPages({ store, cases, known = [], threshold, flags = [] }:
   );
   app.get("/cases", (c) => c.redirect("/"));
   app.get("/cases/:test_id", (c) => serve(c, { page: "case", ...c.req.param(), cursor: c.req.query("cursor") }));
+  app.get("/scorecard", (c) => serve(c, { page: "scorecard" }));
   app.get("/runs", (c) => serve(c, { page: "runs", cursor: c.req.query("cursor") }));
   app.get("/runs/:run_id", (c) => serve(c, { page: "run", ...c.req.param(), from: wholeNumber(c.req.query("from")) }));
   app.get("/runs/:run_id/:test_id", (c) => {

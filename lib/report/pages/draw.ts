@@ -6,10 +6,12 @@ import { repetitionPage } from "./repetition.js";
 import { repetitionsPage } from "./repetitions.js";
 import { runPage } from "./run.js";
 import { runsPage } from "./runs.js";
+import { scorecardPage } from "./scorecard.js";
 import type { Place, PlaceOf, Site } from "./site.js";
 
 const PAGES: { [Name in Place["page"]]: (site: Site, place: PlaceOf<Name>) => Promise<Page> } = {
   overview: overviewPage,
+  scorecard: scorecardPage,
   runs: runsPage,
   case: casePage,
   run: runPage,

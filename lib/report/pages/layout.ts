@@ -33,6 +33,7 @@ export const GENERATOR = '<meta name="generator" content="brainproof">';
 
 const MENU: [string, Place][] = [
   ["Overview", { page: "overview" }],
+  ["Scorecard", { page: "scorecard" }],
   ["Runs", { page: "runs" }],
   ["Compare", { page: "comparison" }],
 ];

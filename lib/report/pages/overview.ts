@@ -7,10 +7,11 @@ import { counted, excerpt } from "../../system/plain-text.js";
 import { benchSections } from "./bench.js";
 import { caseList } from "./case-list.js";
 import { passRateChart, seriesOrder } from "./chart.js";
+import { findingsSection, promisesSection } from "./findings.js";
 import type { Page } from "./layout.js";
 import { action, type Content, command, facts, guarded, link, notice, runLink, section, when } from "./parts.js";
 import { problemsByCause } from "./problems.js";
-import { findingNotices, gateOf, progressNotice, runsTable, scoreboard, statusBadge } from "./run-parts.js";
+import { gateOf, progressNotice, runsTable, scoreboard, statusBadge } from "./run-parts.js";
 import type { PlaceOf, Site } from "./site.js";
 
 const CHARTED = 40;
@@ -18,8 +19,8 @@ const LISTED = 5;
 
 async function latestRun(site: Site, { results }: OpenRun): Promise<Content> {
   const { run_id, target, models, started_at } = results;
-  return html`<div class="heading"><div class="row"><h1>${site.written ? "Report" : "Latest run"}</h1>${statusBadge(results)}</div><p>${link(site, { page: "run", run_id }, "Open the run")}</p></div>
-${progressNotice(site, results)}${results.bench && gateOf(site, results).notice}${findingNotices(site, results)}
+  return html`<div class="heading"><div class="row"><h1>${site.written ? "Report" : "Latest run"}</h1>${statusBadge(results)}</div><p>On ${excerpt(target, 80)}. ${link(site, { page: "run", run_id }, "Open the run")}</p></div>
+${progressNotice(site, results)}${results.bench && gateOf(site, results).notice}${findingsSection(site, results)}
 <div class="card stack">${scoreboard(results)}${facts([
     ["Run", runLink(site, run_id)],
     ["Target", excerpt(target, 80)],
@@ -27,7 +28,7 @@ ${progressNotice(site, results)}${results.bench && gateOf(site, results).notice}
     ["Agent", models.agent],
     ["Started", when(started_at)],
   ])}</div>
-${results.bench && benchSections(results.bench)}${await guarded("The failures", () => problemsByCause(site, results, decide(results, site.known), LISTED))}`;
+${promisesSection(results)}${results.bench && benchSections(results.bench)}${await guarded("The failures", () => problemsByCause(site, results, decide(results, site.known), LISTED))}`;
 }
 
 /** Links to the case list of each target that has run cases lately. */

@@ -1,4 +1,5 @@
 import { html } from "hono/html";
+import type { Finding } from "../../checks/findings/finding.js";
 import type { CorpusArtifact, Judgement, Log, Trace } from "../../engine/artifacts.js";
 import { readIngest, requireArtifact } from "../../engine/evidence.js";
 import { readLog } from "../../engine/logs.js";
@@ -52,7 +53,13 @@ ${facts([
 }
 
 /** Each part reads its own artifacts, so that a damaged one costs only the parts that need it. */
-async function evidence({ store }: Site, ref: RepRef, record: RepRecord, linked: string[]): Promise<Content> {
+async function evidence(
+  { store }: Site,
+  ref: RepRef,
+  record: RepRecord,
+  linked: string[],
+  findings: Finding[],
+): Promise<Content> {
   const { attempt, epoch, outcome } = record;
   const measured = outcome === "pass" || outcome === "fail";
   const read = <T>(key: string, required: boolean): Promise<T | undefined> =>
@@ -86,6 +93,7 @@ async function evidence({ store }: Site, ref: RepRef, record: RepRecord, linked:
       ({ event }) => event,
     ),
     linked: new Set(linked),
+    findings: new Map(findings.map(({ example, title }) => [example?.event, title])),
     documents: await asSent.then((found) => found?.documents ?? []).catch(() => []),
   };
   const step = (name: string, artifact: Promise<{ trace: Trace } | undefined>, open = false): Promise<Html> =>
@@ -142,7 +150,13 @@ export async function repetitionPage(site: Site, place: PlaceOf<"repetition">): 
                 html`Judged again from run ${derived.from}, which has the generator's and the agent's own calls. ${action(site, { page: "repetition", ...ref, run_id: derived.from }, "See the original")}`,
                 "pending",
               ),
-            await evidence(site, ref, record, linked),
+            await evidence(
+              site,
+              ref,
+              record,
+              linked,
+              results.findings.filter(({ example }) => example?.test_id === test_id && example.rep === ref.rep),
+            ),
             spendingSection(record.usage, results.models),
             record.attempt > 0 &&
               html`<p class="quiet">The artifacts are in the store, under <code>${repPrefix(ref)}</code>${isReplayable && html`<br>Repeat it with ${command(site, ["replay", run_id, test_id, `${ref.rep}`])}`}</p>`,

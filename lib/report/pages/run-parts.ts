@@ -5,26 +5,14 @@ import type { Side } from "../../results/comparison.js";
 import { decide, type Gate } from "../../results/gate.js";
 import type { CaseResult, RunHeader, RunResults } from "../../results/run-document.js";
 import { measuredOf } from "../../results/statistics/rates.js";
-import {
-  duration,
-  figure,
-  findingLine,
-  intervalText,
-  modeText,
-  passedOf,
-  passRate,
-  shrunkLine,
-  worstOf,
-} from "../../results/wording.js";
+import { duration, figure, intervalText, modeText, passedOf, passRate, worstOf } from "../../results/wording.js";
 import { sumOf } from "../../store/records.js";
 import { counted, excerpt } from "../../system/plain-text.js";
 import {
-  action,
   badge,
   type Content,
   command,
   dataTable,
-  fold,
   type Html,
   notice,
   outcomeBar,
@@ -33,7 +21,6 @@ import {
   type Tone,
   tiles,
   unmeasuredNote,
-  verbatim,
   when,
 } from "./parts.js";
 import type { Place, Site } from "./site.js";
@@ -61,20 +48,6 @@ export const resultPlace = (run_id: string, { test_id, example }: Pick<CaseResul
   example && example.outcome !== "skipped"
     ? { page: "repetition", run_id, test_id, rep: example.rep }
     : { page: "repetitions", run_id, test_id };
-
-/** Each finding, with the history that shows it and the calls that it was shrunk to. */
-export const findingNotices = (site: Site, { run_id, findings, unexplored = [] }: RunResults): Content[] => [
-  ...findings.map((finding) => {
-    const { example, shrunk } = finding;
-    const history = example && action(site, { page: "repetition", run_id, ...example }, "See the history");
-    return [
-      notice(html`${findingLine(finding)} ${history}`, "fail"),
-      shrunk &&
-        html`<div class="card flush">${fold(html`${shrunkLine(shrunk)}`, [verbatim(shrunk.lines.join("\n")), html`<p class="quiet">The case is <code>${shrunk.case_file}</code></p>`])}</div>`,
-    ];
-  }),
-  unexplored.length > 0 && notice(html`<b>Not explored.</b> ${unexplored.join(". ")}.`, "pending"),
-];
 
 const benchTiles = (metrics: Side["metrics"]): Html =>
   tiles([

@@ -7,6 +7,7 @@ import type { Histogram } from "../../store/records.js";
 import { groupBy } from "../../system/group-by.js";
 import { counted } from "../../system/plain-text.js";
 import { benchSections } from "./bench.js";
+import { findingsSection, promisesSection } from "./findings.js";
 import { grid } from "./grid.js";
 import type { Page } from "./layout.js";
 import { runAt } from "./lookup.js";
@@ -27,7 +28,7 @@ import {
   when,
 } from "./parts.js";
 import { problemsByCause } from "./problems.js";
-import { findingNotices, gateOf, progressNotice, scoreboard, statusBadge } from "./run-parts.js";
+import { gateOf, progressNotice, scoreboard, statusBadge } from "./run-parts.js";
 import type { PlaceOf, Site } from "./site.js";
 import { spaced } from "./spacing.js";
 
@@ -134,9 +135,10 @@ export async function runPage(site: Site, { run_id: asked, from = 0 }: PlaceOf<"
       progressNotice(site, results),
       gateNotice,
       !request && notice("The run's settings and cases cannot be shown: a stored artifact is damaged."),
-      findingNotices(site, results),
+      findingsSection(site, results),
       left_behind > 0 && notice(`${counted(left_behind, "document")} may still be in ${target}.`),
       html`<div class="card stack">${scoreboard(results)}${settings(site, run)}</div>`,
+      promisesSection(results),
       results.bench && benchSections(results.bench),
       totals.fail + totals.error > 0 &&
         section("Failures and errors", await guarded("The failures", () => problemsByCause(site, results, gate, 100))),

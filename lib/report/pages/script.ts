@@ -98,5 +98,16 @@ async function follow(main) {
 follow(document.querySelector("main"));
 `;
 
+/** Copies a bug report. Where the clipboard is not to be had, it is left selected. */
+const COPY = `
+addEventListener("click", async ({ target }) => {
+  if (!target.matches("[data-copy]")) return;
+  const [text, status] = [target.closest("details").querySelector("pre"), target.nextElementSibling];
+  status.textContent = await Promise.resolve()
+    .then(() => navigator.clipboard.writeText(text.textContent))
+    .then(() => "Copied.", () => (getSelection().selectAllChildren(text), "It is selected: copy it from there."));
+});
+`;
+
 /** The only script of the pages, which all work without it. */
-export const SCRIPT = FILTER + PATCH + FOLLOW;
+export const SCRIPT = FILTER + COPY + PATCH + FOLLOW;

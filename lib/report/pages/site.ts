@@ -10,6 +10,7 @@ import type { Store } from "../../store/store.js";
 /** Every page there is, with what it takes to draw it. */
 export type Place =
   | { page: "overview"; filter?: string; target?: string }
+  | { page: "scorecard" }
   | { page: "runs"; cursor?: string }
   | { page: "case"; test_id: string; cursor?: string }
   | { page: "run"; run_id: string; from?: number }

@@ -155,6 +155,13 @@ del, ins { border-radius: 3px; text-decoration: none; font-weight: 700; backgrou
 .scores .bar { min-width: 1rem; }
 .scores .bar .fail { background: var(--soft); box-shadow: inset 0 0 0 1px var(--solid); border-radius: .25rem; }
 .finding { display: grid; grid-template-columns: 8.8rem minmax(0, 1fr); gap: .2rem .7rem; padding: .6rem 1rem; align-items: baseline; justify-items: start; }
+.root-cause > .stack { padding: .8rem 1rem; gap: .35rem; }
+.root-cause h3 { font-size: 1.05rem; }
+.root-cause:target { border-color: var(--link); box-shadow: 0 0 0 1px var(--link); scroll-margin-top: 1rem; }
+.promises li { display: grid; grid-template-columns: 9.5rem 11.5rem minmax(0, 1fr); gap: .1rem .7rem; padding: .35rem 1rem; align-items: baseline; }
+.linked { color: inherit; }
+th.named { color: var(--ink); font-size: .92rem; font-weight: 700; }
+th.named::first-letter { text-transform: none; }
 blockquote { margin: 0; padding-left: .8rem; border-left: 3px solid var(--line); white-space: pre-wrap; }
 .call > summary { display: grid; grid-template-columns: 1rem minmax(0, 1fr) 22% 4.2rem; gap: .6rem; align-items: center; padding-block: .35rem; }
 .call > summary::before { content: "▸"; color: var(--quiet); }
@@ -194,6 +201,9 @@ label:has(select) { flex: 1 1 16rem; min-width: 0; }
   .stacking td.prose { flex-basis: 100%; }
   .stacking td::before { content: attr(data-head); display: block; color: var(--quiet); font-size: .75rem; }
   .problems li, .finding, .difference { grid-template-columns: minmax(0, 1fr); }
+  .promises li { grid-template-columns: minmax(0, 1fr) auto; }
+  .promises small { grid-column: span 2; }
+  .stacking td.named { flex: 1 1 40%; }
   .problems small { display: inline; margin-left: .5rem; }
   .call > summary { grid-template-columns: .6rem minmax(0, 1fr) 3.6rem; gap: .2rem .6rem; align-items: baseline; padding-inline: .4rem; }
   .call .what { grid-column: span 2; }

@@ -19,6 +19,8 @@ export interface Highlights {
   proofs: Map<string | undefined, CheckResult[]>;
   /** The ids of the events that links name. */
   linked: Set<string>;
+  /** The titles of the findings that this repetition is the example of, by the id of their wrong reply. */
+  findings: Map<string | undefined, string>;
   /** What the replies are compared with. */
   documents: Document[];
 }
@@ -34,7 +36,7 @@ const labelled = (label: string, text: string | undefined): Content =>
 
 const wentWrong = (entry: Event | ModelCall): boolean => entry.error !== undefined;
 
-function eventView(event: Event, { proofs, linked, documents }: Highlights): [Content, Content] {
+function eventView(event: Event, { proofs, linked, findings, documents }: Highlights): [Content, Content] {
   const { id, tool, by, subject, calls, outcome, error } = event;
   const failed = proofs.get(id) ?? [];
   function replyView(text: string): Content {
@@ -46,10 +48,15 @@ function eventView(event: Event, { proofs, linked, documents }: Highlights): [Co
       html`<div class="flush">${fold("The reply from its start", verbatim(text, LONGEST_REPLY))}</div>`,
     ];
   }
-  const mark = failed.length ? badge("fail", "proves the failure") : linked.has(id) && tag("linked call");
+  const mark =
+    failed.length || findings.has(id) ? badge("fail", "proves the failure") : linked.has(id) && tag("linked call");
   return [
     html`${mark} <code>${tool}</code> <small>${by}${subject && html`: ${spaced(subject, 120)}`}</small> <small class="id">${id}</small>`,
     [
+      findings.has(id) && html`<p><b>Finding:</b> ${findings.get(id)}</p>`,
+      failed
+        .slice(0, 1)
+        .map(({ expected, found }) => html`<p>${spaced(`Expected ${expected}, found ${found}.`, 600)}</p>`),
       calls.map(({ args, reply }) => [
         labelled("Arguments", JSON.stringify(args, null, 2)),
         reply && replyView(shownText(reply)),
@@ -87,7 +94,7 @@ export function stepTimeline(
   const share = (ms: number): string => `${((98 * ms) / length).toFixed(1)}%`;
   const few = history.length <= 2;
   const isHighlighted = (call: Event | ModelCall): boolean =>
-    "outcome" in call && (highlights.proofs.has(call.id) || highlights.linked.has(call.id));
+    "outcome" in call && [highlights.proofs, highlights.findings, highlights.linked].some((each) => each.has(call.id));
 
   function row({ call, at, ms }: (typeof calls)[number]): Html {
     const [what, details] = "outcome" in call ? eventView(call, highlights) : modelView(call);

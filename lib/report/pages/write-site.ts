@@ -38,6 +38,7 @@ export async function writeSite(dir: string, source: SiteSource): Promise<string
     switch (place.page) {
       case "overview":
         return place.target === undefined ? "index" : undefined;
+      case "scorecard":
       case "runs":
         return undefined;
       case "case":

@@ -5,7 +5,8 @@ import type { Capabilities } from "../../contract/adapter.js";
 import { LIMITS } from "../../input/limits.js";
 import { VERSION } from "../../system/package.js";
 import { heldToState } from "../held-to-state.js";
-import { type Feature, lacks, whyNoTokenIds } from "../needs.js";
+import { whyNoTokenIds } from "../needs.js";
+import { lackFor } from "../promise-needs.js";
 import type { Workload } from "../workload.js";
 import { generateHistory } from "./history.js";
 import { KINDS, type Kind, usualMix } from "./mixes.js";
@@ -43,27 +44,11 @@ export const exploreCases = (): Case[] =>
     ...{ num_documents: 0, num_questions: 0, file: "none", yaml: "# Its histories are generated.\n", hash: VERSION },
   }));
 
-/** What each promise needs of a target, beyond a write and a read. */
-const NEEDED: Record<number, Feature[]> = {
-  3: ["search"],
-  4: ["search"],
-  6: ["ingest.version"],
-  7: ["delete"],
-  8: ["domains"],
-  9: ["verify"],
-  10: ["pack"],
-  11: ["update"],
-  12: ["ingest.tags", "search.tags"],
-  13: ["restarts"],
-};
-
 /** A sentence for each promise that cannot be explored on a target. */
 export function unexplored(target: Target, capabilities: Capabilities): string[] {
-  const lacking = (features: Feature[] = []): string | undefined =>
-    features.map((feature) => lacks(target, capabilities, feature)).find(Boolean);
-  if (lacking(["ingest", "fetch or search"])) return ["Any promise: the target has to store, and to fetch or search"];
+  if (lackFor(target, capabilities)) return ["Any promise: the target has to store, and to fetch or search"];
   return PROMISES.flatMap((name, index) => {
-    const lack = lacking(NEEDED[index + 1]);
+    const lack = lackFor(target, capabilities, index + 1);
     return lack ? `Promise ${index + 1} (${name}): the target lacks ${lack}` : [];
   });
 }

@@ -3,7 +3,7 @@ import type { Arguments, Event, History } from "../../contract/history.js";
 import { isWrite } from "../../contract/operations/index.js";
 import type { Reply } from "../../contract/reply.js";
 import { mapTexts } from "../../input/template.js";
-import { withEscapes } from "./case-file.js";
+import { withEscapes } from "../../system/plain-text.js";
 
 /** One `tools/call` as it was sent, and its result. */
 export interface RawCall {

@@ -1,0 +1,91 @@
+import type { Event, History } from "../../contract/history.js";
+import type { CheckResult } from "../check-result.js";
+import { type Corpus, canariesOf } from "../corpus.js";
+import { checkOfViolation } from "../state/checks.js";
+import type { Promises } from "../state/document.js";
+import { violationsIn } from "../state/expected-state.js";
+import { gistOf } from "../state/refusals.js";
+import { isRule, RULES, type Rule } from "../state/rules.js";
+
+/** A repetition that failed with cause `brain`. */
+export interface Failure {
+  test_id: string;
+  rep: number;
+  reason: string;
+  checks: CheckResult[];
+  /** Absent if it is damaged. */
+  corpus?: Corpus;
+  /** Its ingest and its queries. */
+  history: History;
+  /** Of its case: the promises that it tests, and whether its documents are sent at once. */
+  promises?: number[];
+  parallel_ingest?: boolean;
+}
+
+/** The history as the expected state reads it, in which every read counts, whoever made it. */
+export function wholeHistory({ history, parallel_ingest }: Pick<Failure, "history" | "parallel_ingest">): History {
+  return history.flatMap((event): Event[] => {
+    if (event.by === "health" || event.invalid) return [];
+    if (event.by === "script" || event.lifecycle) return [event];
+    const isTogether = parallel_ingest && event.by === "harness" && event.operation === "ingest";
+    return [isTogether ? { ...event, by: "script", index: -1 } : { ...event, by: "control" }];
+  });
+}
+
+const ABSENCES: Record<string, Rule> = { fetch: "lost", list: "lost", pack: "evidence-missing", verify: "uncited" };
+
+const BY_CHECK: Record<string, Rule> = {
+  ...{ first: "misranked", only: "unrelated", empty: "unrelated", at_most: "over-limit", unique: "repeated" },
+  ...{ content: "text-changed", verbatim: "text-changed", title: "title-changed", version: "wrong-version" },
+  ...{ tags: "tags-changed", metadata: "metadata-changed", within_budget: "over-budget" },
+  ...{
+    status: "wrong-verdict",
+    status_not: "wrong-verdict",
+    confidence: "wrong-verdict",
+    unsupported: "wrong-verdict",
+  },
+};
+
+/** The rule that a script's check stands for, where the expected state has no objection of its own. */
+function ruleOf({ name, manner }: CheckResult, event?: Event): Rule | undefined {
+  if (event?.outcome === "refused") return "refused";
+  if (event?.operation === "ingest" && ["duplicate", "stored"].includes(name))
+    return event.result.duplicate ? "duplicate-false" : "duplicate-missed";
+  const isAbsent = ["returns", "at_least", "shown"].includes(name) || manner === "absent" || manner === "true false";
+  return isAbsent ? event && (ABSENCES[`${event.operation}`] ?? "not-found") : BY_CHECK[name];
+}
+
+/** A case may expect more than the contract promises. It then breaks only a promise that the case itself names. */
+function asViolation(check: CheckResult, event: Event | undefined, promises: number[] = []): CheckResult {
+  const rule = ruleOf(check, event);
+  const promise = promises.find((each) => rule && each === RULES[rule][0]) ?? promises[0];
+  return { ...check, name: rule ?? check.name, promise, manner: event?.error && gistOf(event.error) };
+}
+
+/**
+ * What the first failure of a repetition comes down to: a violation at the failed call, or else an earlier one about a
+ * document that the call concerns. Nothing for a failure that rests on no check and no violation.
+ */
+export function firstViolation(failure: Failure, promises: Promises): CheckResult | undefined {
+  const check = failure.checks.find(({ passed, waived, cause }) => !passed && !waived && cause === "brain");
+  if (check && isRule(check.name)) return check;
+  const history = wholeHistory(failure);
+  const violations = failure.corpus ? violationsIn(history, promises, canariesOf(failure.corpus)) : [];
+  const event = history.find(({ id }) => id === check?.event);
+  if (!check || !event)
+    return violations[0]
+      ? checkOfViolation(violations[0], history)
+      : check && asViolation(check, event, failure.promises);
+
+  const named = `${check.subject} ${check.expected} ${check.found}`.split(/[\s",]+/);
+  const concerned = new Set([event.subject, ...named, ...event.result.items.map(({ id }) => id)]);
+  const violation =
+    violations.find((each) => each.event === event.id) ?? violations.find(({ about }) => about && concerned.has(about));
+  const own = asViolation(check, event, failure.promises);
+  if (!violation) return own;
+  // A fetch shows what is stored, so it proves more than an earlier search with the same change.
+  const { rule, manner, promise, about } = violation;
+  return event.operation === "fetch" && violation.event !== event.id && own.name === rule
+    ? { ...own, manner, promise, about }
+    : checkOfViolation(violation, history);
+}
