@@ -3,6 +3,7 @@ import { capabilitiesOf } from "../adapters/mappings.js";
 import { expectsDuplicate, showsDuplicate } from "../checks/findings/duplicates.js";
 import type { Failure } from "../checks/findings/failure.js";
 import type { Finding } from "../checks/findings/finding.js";
+import { withArguments } from "../checks/findings/format-one.js";
 import { rootCauses } from "../checks/findings/root-causes.js";
 import { firstSymptom, type Symptom, symptomOf } from "../checks/findings/symptom.js";
 import { type Promises, promisesOf } from "../checks/state/document.js";
@@ -38,7 +39,8 @@ async function readFailure(source: Source, record: RepRecord): Promise<Failure> 
     store.readArtifact<Judgement>(KEYS.judgement(record, epoch)).catch(unlessDamaged(undefined)),
   ]);
   const { promises, parallel_ingest } = request.cases.find((each) => each.test_id === test_id) ?? {};
-  const history = [evidence?.ingest?.history ?? [], evidence?.query?.history ?? []].flat();
+  const logged = [evidence?.ingest?.history ?? [], evidence?.query?.history ?? []].flat();
+  const history = evidence?.corpus?.script ? withArguments(logged, evidence.corpus) : logged;
   source.sawDuplicate ||= showsDuplicate(history);
   return {
     test_id,
@@ -52,11 +54,21 @@ async function readFailure(source: Source, record: RepRecord): Promise<Failure> 
   };
 }
 
+async function symptomOfRecord(source: Source, record: RepRecord): Promise<Symptom> {
+  try {
+    return firstSymptom(await readFailure(source, record), source.promises);
+  } catch (error) {
+    // An artifact can be sound JSON and still not hold what it should.
+    if (!(error instanceof TypeError)) throw error;
+    return firstSymptom({ ...record, checks: [], history: [] }, source.promises);
+  }
+}
+
 async function symptomsOfCases(source: Source, cases: CaseSummary[]): Promise<Symptom[]> {
   async function sample({ test_id }: CaseSummary): Promise<Symptom[]> {
     const { items } = await source.store.listReps(source.run_id, { test_id, outcome: "fail", limit: SAMPLED.listed });
     const records = items.filter(({ cause }) => cause === "brain").slice(0, SAMPLED.read);
-    return pMap(records, async (record) => firstSymptom(await readFailure(source, record), source.promises));
+    return pMap(records, (record) => symptomOfRecord(source, record));
   }
   const failing = cases.filter(({ totals }) => totals.fail);
   return (await pMap(failing, sample, READS)).flat();

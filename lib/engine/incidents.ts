@@ -95,8 +95,14 @@ export async function readTrouble(
   };
 }
 
-/** A crash, or a delete that did not work, is told better by the history that it happened in. */
+/** Adds the trouble of the server as a whole to the findings of its histories, and tells nothing twice. */
 export function withTrouble(findings: Finding[], trouble: Finding[] = []): Finding[] {
-  const told = new Set(findings.map(({ id = "" }) => id.split(":")[0]));
-  return worstFirst([...findings, ...trouble.filter(({ id }) => !told.has(id))]);
+  const breakdown = trouble.find(({ id }) => id === "breakdown");
+  // The failure of the case that broke the server is the proof of that.
+  const proof = findings.find(
+    ({ impact, cases }) => impact === "outage" && cases.every((id) => breakdown?.cases.includes(id)),
+  );
+  const all = findings.map((each) => (each === proof ? { ...each, ...breakdown } : each));
+  const told = new Set(all.map(({ id = "" }) => id.split(":")[0]));
+  return worstFirst([...all, ...trouble.filter(({ id }) => !told.has(id))]);
 }

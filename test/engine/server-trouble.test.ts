@@ -71,7 +71,7 @@ test("crashes are counted, and told with the server's last lines in every output
     stdout,
     ...["a.md", "a.xml", "site/index.html"].map((file) => readFileSync(join(cwd, file), "utf8")),
   ])
-    expect(text).toMatch(/ended unasked.*status 7.*out of handles/);
+    expect(text).toMatch(/ended unasked.*status 7.*out of handles/s);
 });
 
 test("a server on {{port}} is started, reached over HTTP, and started again after a crash", async () => {

@@ -99,16 +99,17 @@ test("a written site links only to its own files, and has a page for each repeti
 const suite = (count, letters) =>
   Object.fromEntries(Array.from({ length: count }, (_, i) => [`C${i % 30}-${i}`, letters(i)]));
 
-test("seventy cases are told by category, a failure is told in full, and a note or a skip once", async () => {
+test("seventy cases are told by category, a failure by its finding, and a note or a skip once", async () => {
   const outcomes = suite(70, (i) => (i === 5 ? "fff" : i > 65 ? "sss" : "ppp"));
   const { terminal } = await outputs(
     outcomes,
     { result: { notes: ["reasoning not assessed: a script"] } },
     { pages: false },
   );
-  expect(terminal.split("\n").length).toBeLessThan(22);
+  expect(terminal.split("\n").length).toBeLessThan(25);
   expect(terminal).toMatch(/^pass {2}c0 9\/9, c1 9\/9.*c29 6\/6\n.*^fail +c5 +3 +6\/9 +C5-5$/ms);
-  expect(terminal).toContain("FAIL C5-5 rep 1, cause: brain (and 2 more repetitions)");
+  expect(terminal).toMatch(/^1\. .*in C5-5\)\n/);
+  expect(terminal).not.toContain("FAIL");
   expect([/reasoning not assessed/g, /Skipped/g].map((text) => terminal.match(text).length)).toEqual([1, 1]);
 });
 

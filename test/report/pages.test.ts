@@ -281,7 +281,10 @@ test("every command carries the store's flags, and a stopped run's has a larger 
   const run = await storeRun(store, { A: "fe" }, { attempt: 1, budget: { max_tokens: 500 } });
   await store.putRun({ ...run, revision: run.revision + 1, status: "stopped" });
   expect(await commands("/runs/latest/A/1")).toEqual([`brainproof replay ${run.run_id} A 1 --store 'my runs'`]);
-  expect(await commands("/")).toEqual([`brainproof resume ${run.run_id} --max-tokens 1000 --store 'my runs'`]);
+  expect(await commands("/")).toEqual([
+    `brainproof resume ${run.run_id} --max-tokens 1000 --store 'my runs'`,
+    `brainproof replay ${run.run_id} A 1 --store 'my runs'`,
+  ]);
   await storeRun(store, { FILED: "." }, { running: true });
   expect(await commands("/cases/FILED")).toBeNull();
 });

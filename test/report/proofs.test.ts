@@ -47,7 +47,7 @@ test("among a thousand refused calls, the proof and the last are shown, and the 
     ...{ id: `query#${index + 1}`, tool: "search", by: "script", outcome: "refused", error: "no" },
     ...{ start: index, calls: [] },
   }));
-  const highlights = { proofs: new Map([["query#700", [{}]]]), linked: new Set(), documents: [] };
+  const highlights = { proofs: new Map([["query#700", [{}]]]), linked: new Set(), findings: new Map(), documents: [] };
   const html = `${stepTimeline("Query", { trace: [], history }, false, highlights)}`;
   expect(openCall(html, "#call-query-700")).toContain("proves the failure");
   expectAll(html, ["499 more calls", "280 more calls", 'id="call-query-1000"']);

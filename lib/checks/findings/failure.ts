@@ -83,9 +83,10 @@ export function firstViolation(failure: Failure, promises: Promises): CheckResul
     violations.find((each) => each.event === event.id) ?? violations.find(({ about }) => about && concerned.has(about));
   const own = asViolation(check, event, failure.promises);
   if (!violation) return own;
-  // A fetch shows what is stored, so it proves more than an earlier search with the same change.
+  // The failed call proves as much as an earlier read of its kind, and a fetch proves more than a search.
+  const earlier = history.find(({ id }) => id === violation.event);
   const { rule, manner, promise, about } = violation;
-  return event.operation === "fetch" && violation.event !== event.id && own.name === rule
+  return [earlier?.operation, "fetch"].includes(event.operation) && earlier !== event && own.name === rule
     ? { ...own, manner, promise, about }
     : checkOfViolation(violation, history);
 }

@@ -73,7 +73,7 @@ function plainTitle({ defect, manner, promise, operation, impact }: Symptom, rea
   const where = reads && ` in ${reads}`;
   switch (defect) {
     case "other":
-      return manner ? `A reply fails the check "${manner}"` : "The agent was not given the evidence that is stored";
+      return manner ? `A reply fails the check "${manner}"` : "A repetition fails through the server, by no known rule";
     case "unlisted":
       return "A listing misses a stored document";
     case "change-lost":
