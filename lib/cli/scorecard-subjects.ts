@@ -26,6 +26,7 @@ export interface MeasureFlags {
   seconds?: number;
   reps?: number;
   sizes?: number[];
+  seed?: string;
   fresh?: boolean;
 }
 
@@ -36,9 +37,10 @@ export type Pending = () => Promise<Subject>;
 const profileOf = ({ lines, ...profile }: Target): unknown => JSON.parse(JSON.stringify(profile));
 
 /** Whether a stored run asked at least what is wanted, of the same profile. */
-function covers(stored: RunRequest, wanted: RunRequest, { seconds = 0 }: MeasureFlags): boolean {
+function covers(stored: RunRequest, wanted: RunRequest, { seconds = 0, seed }: MeasureFlags): boolean {
   if (stored.workload !== wanted.workload || !isDeepStrictEqual(profileOf(stored.target), profileOf(wanted.target)))
     return false;
+  if (seed !== undefined && !wanted.bench && stored.seed !== seed) return false;
   if (wanted.workload === "explore") return (stored.seconds ?? 0) >= seconds;
   const hasAll = wanted.cases.every(({ hash, repetitions }) =>
     stored.cases.some((each) => each.hash === hash && each.repetitions >= repetitions),
@@ -95,10 +97,14 @@ async function requestsFor(
   target: string,
   flags: MeasureFlags,
 ): Promise<[RunRequest, ...RunRequest[]]> {
-  const { seconds = SCORECARD_DEFAULTS.seconds, reps = SCORECARD_DEFAULTS.reps } = flags;
-  const suite = resolveRequest(config, { target, reps, model: "none" }, warn);
+  const { seconds = SCORECARD_DEFAULTS.seconds, reps = SCORECARD_DEFAULTS.reps, seed } = flags;
+  const suite = resolveRequest(config, { target, reps, seed, model: "none" }, warn);
   const sizes = flags.sizes ?? (isDisposable(suite.target) ? SCORECARD_DEFAULTS.sizes : LASTING_SIZES);
-  return [suite, exploreRequest(config, { target, seconds }), (await benchRequest(config, { target, sizes })).request];
+  return [
+    suite,
+    exploreRequest(config, { target, seconds, seed }),
+    (await benchRequest(config, { target, sizes })).request,
+  ];
 }
 
 /** What an argument of `scorecard` stands for: a run, a target, or the name under which a target's runs are stored. */
@@ -115,8 +121,10 @@ export async function subjectFor(backend: Backend, text: string, flags: MeasureF
     const requests = await requestsFor(backend, text, flags);
     return () => measure(backend, requests, flags);
   } catch (error) {
-    const stored = error instanceof UsageError && !flags.fresh && latestByTarget(await standingRuns(store)).get(text);
+    if (!(error instanceof UsageError)) throw error;
+    const stored = !flags.fresh && latestByTarget(await standingRuns(store)).get(text);
     if (!stored) throw error;
+    notify(`Using the stored runs of ${text}, which cannot be measured: ${error.message}`);
     return async () => ({ name: text, runs: await Promise.all(stored.map((run) => resultsOf(backend, run))) });
   }
 }

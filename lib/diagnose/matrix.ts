@@ -14,7 +14,7 @@ import { inProcess } from "./in-process.js";
 /** Some faults wait between a read and a write. A few brains at once keep the processor busy meanwhile. */
 const BRAINS_AT_ONCE = 8;
 
-export interface FaultRow extends Omit<Fault, "brainOn" | "durable"> {
+export interface FaultRow extends Omit<Fault, "brainOn" | "durable" | "injection"> {
   /** The cases that fail with cause `brain` and that test the fault's promise, or that name no promise. */
   caught_by: string[];
   /** The other cases that fail with cause `brain`. */

@@ -66,10 +66,10 @@ export function promiseResults(
   });
 }
 
-/** `kept`, `kept in 5 of 9 cases`, `not offered` */
+/** `kept`, `kept (4 of 9 untested)`, `not offered` */
 export const statusText = (result: PromiseResult): string =>
   result.status === "kept" && result.passed < result.cases
-    ? `kept (${result.passed} of ${result.cases} tested)`
+    ? `kept (${result.cases - result.passed} of ${result.cases} untested)`
     : result.status.replace("_", " ");
 
 /** The view by promise as a table of plain text, with its heads. */

@@ -1,4 +1,4 @@
-// Shows each finding of docs/real-servers.md with the MCP SDK alone. Of a profile it uses only how the server starts.
+// Shows each finding of the real servers with the MCP SDK alone. Of a profile it uses only how the server starts.
 import { execFileSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -85,6 +85,27 @@ const FINDINGS = {
   "misses accented capitals": misses("éçaüquorvex", "ÉÇAÜQUORVEX"),
   "misses a word in Chinese text": misses("这座名叫龙泉青岚的桥全长四百米。", "龙泉青岚"),
   "reads NOT as an operator": misses("alphaquor NOT betaquor", "alphaquor NOT betaquor"),
+};
+
+/** The id of the finding that each check confirms. */
+const IDS = {
+  "stores a copy": "duplicate-missed",
+  "loses parallel writes": "lost: overlap",
+  "finds a deleted note": "undeleted: overlap",
+  "keeps the old text under an id": "change-lost: promise 1",
+  "mixes two parallel writes of an id": "text-changed: words or signs",
+  "loses the writes of a second process": "lost: second process",
+  "refuses a query that starts with *": "refused",
+  "does not store a text again after an update": "duplicate-false: replacement",
+  "takes two spellings of an accent in an id as one": "text-changed: it is another document's",
+  "trims an id": "id-changed",
+  "misses a word after a NUL": "not-found",
+  "trims a text": "text-changed: its ends are trimmed",
+  "changes line breaks": "text-changed: white space",
+  "drops invisible characters": "text-changed: invisible characters",
+  "misses accented capitals": "not-found: in another letter case",
+  "misses a word in Chinese text": "not-found: by a word inside Chinese text",
+  "reads NOT as an operator": "not-found: by a phrase",
 };
 
 function changes(text) {
@@ -234,12 +255,13 @@ function mem0StoresCopy({ command, args, env, cwd }) {
   return JSON.parse(lines.trim().split("\n").at(-1)).result.results.length === 2;
 }
 
-/** Each of a profile's findings, and whether it was seen. */
-export async function confirm({ name, connect }) {
-  if (name === "mem0") return [["stores a copy", await onEmptyStore(connect, mem0StoresCopy)]];
-  const [calls, findings = []] = SERVERS[name] ?? [];
+/** Each of a profile's findings, or those with these ids, and whether it was seen. */
+export async function confirm({ name, connect }, ids) {
+  const [calls, findings = []] = name === "mem0" ? [undefined, ["stores a copy"]] : (SERVERS[name] ?? []);
   const results = [];
-  for (const finding of findings)
-    results.push([finding, await onEmptyStore(connect, (start) => overMcp(start, calls, FINDINGS[finding]))]);
+  for (const finding of findings.filter((each) => !ids || ids.includes(IDS[each]))) {
+    const check = (start) => (calls ? overMcp(start, calls, FINDINGS[finding]) : mem0StoresCopy(start));
+    results.push({ finding, id: IDS[finding], isSeen: await onEmptyStore(connect, check) });
+  }
   return results;
 }

@@ -1,7 +1,7 @@
-// Runs the suite on the bundled profiles' real servers, and prints a Markdown table.
-//   npm run field -- [--install-only | --no-install] [--drafts | --confirm | --explore | --bench] [PROFILE...]
+// Measures the bundled profiles' real servers, confirms what it finds, and writes docs/scorecard.md.
+//   npm run field -- [--install-only | --no-install] [--reuse] [--drafts | --confirm | --bench] [PROFILE...]
+// With profiles named, it measures those and writes no page. With --reuse it keeps the runs of an earlier call.
 // With --drafts it runs `init` on each server instead, and `doctor` on the unedited draft.
-// With --explore it explores each server, and keeps the shrunk findings in the cache.
 // With --bench it measures each on the built-in corpus, or on the dataset that DATASET names.
 // With --confirm it shows each documented finding by raw calls.
 import { spawnSync } from "node:child_process";
@@ -13,10 +13,11 @@ import { score } from "../../dist/lib/results/bench-rows.js";
 import { packagePath } from "../../dist/lib/system/package.js";
 import { confirm } from "./confirm.mjs";
 import { cache, commandOf, install, offlineEnvironment } from "./install.mjs";
+import { scorecardPage } from "./scorecard-page.mjs";
 
 const flag = { type: "boolean" };
 const { values: flags, positionals } = parseArgs({
-  options: { "install-only": flag, "no-install": flag, drafts: flag, confirm: flag, explore: flag, bench: flag },
+  options: { "install-only": flag, "no-install": flag, drafts: flag, confirm: flag, reuse: flag, bench: flag },
   allowPositionals: true,
 });
 const unknown = positionals.find((name) => !bundledNames().includes(name));
@@ -31,23 +32,30 @@ const brainproof = (args, cwd = cache) =>
   });
 const printRow = (...cells) => console.log(`| ${cells.join(" | ")} |`);
 
-function suite({ name }) {
-  const started = Date.now();
-  const { stdout, stderr } = brainproof(["run", "--target", name, "--reps", "1", "--json"]);
-  if (!stdout) return printRow(name, `did not run: ${stderr.trim().split("\n").at(-1)}`) ?? false;
-  writeFileSync(join(cache, `${name}.json`), stdout);
-  const { totals, reps } = JSON.parse(stdout);
-  const failed = reps.filter(({ outcome }) => outcome === "fail").map(({ test_id }) => test_id);
-  printRow(
-    name,
-    totals.pass,
-    totals.fail,
-    totals.error,
-    totals.skipped,
-    Math.round((Date.now() - started) / 1000),
-    failed.join(", "),
+/** How long to explore. The servers from PyPI start and answer much more slowly. */
+const SECONDS = { npm: 20, pypi: 60 };
+
+const confirmed = new Map();
+
+function scorecard(names, more = []) {
+  const { stdout, stderr } = brainproof(["scorecard", ...names, "--seed", "field", "--json", ...more]);
+  if (!stdout) throw new Error(`there is no scorecard of ${names}: ${stderr.trim().split("\n").at(-1)}`);
+  return JSON.parse(stdout);
+}
+
+async function scored(target) {
+  const { name, connect } = target;
+  const seconds = ["--seconds", `${connect.package ? SECONDS.npm : SECONDS.pypi}`];
+  const [{ cases, findings, notes }] = scorecard([name], [...seconds, ...(flags.reuse ? [] : ["--fresh"])]).groups[0]
+    .entries;
+  const seen = await confirm(
+    target,
+    findings.map(({ id }) => id),
   );
-  return totals.error === 0;
+  confirmed.set(name, new Set(seen.flatMap(({ id, isSeen }) => (isSeen ? id : []))));
+  const doubts = findings.flatMap(({ id }) => (confirmed.get(name).has(id) ? [] : id));
+  printRow(name, `${cases.passed} of ${cases.of}`, findings.length, doubts.join(", "), notes.join(" "));
+  return !doubts.length;
 }
 
 function draft({ name, connect }) {
@@ -62,29 +70,6 @@ function draft({ name, connect }) {
   const passes = init.status === 0 && doctor.status === 0;
   printRow(name, passes ? "passes" : `fails; see ${join(folder, "output.txt")}`);
   return passes;
-}
-
-function explore({ name, connect }) {
-  const out = join(cache, "findings", name);
-  rmSync(out, { recursive: true, force: true });
-  // The servers from PyPI start and answer much more slowly.
-  const flags = [
-    "--seconds",
-    connect.package ? "15" : "60",
-    "--shrink-seconds",
-    "20",
-    "--seed",
-    "field",
-    "--out",
-    out,
-    "--json",
-  ];
-  const { stdout, stderr } = brainproof(["explore", "--target", name, ...flags]);
-  if (!stdout) return printRow(name, `did not run: ${stderr.trim().split("\n").at(-1)}`) ?? false;
-  writeFileSync(join(cache, `${name}-explored.json`), stdout);
-  const { totals, metrics, findings } = JSON.parse(stdout);
-  printRow(name, metrics.calls, metrics.histories, totals.error, findings.length);
-  return totals.error === 0;
 }
 
 function bench({ name }) {
@@ -107,14 +92,13 @@ function bench({ name }) {
 
 async function findings(target) {
   const results = await confirm(target);
-  for (const [finding, isSeen] of results) printRow(target.name, finding, isSeen ? "yes" : "NO");
-  return results.every(([, isSeen]) => isSeen);
+  for (const { finding, isSeen } of results) printRow(target.name, finding, isSeen ? "yes" : "NO");
+  return results.every(({ isSeen }) => isSeen);
 }
 
 const MODES = {
   drafts: [["Profile", "doctor on the draft"], draft, targets.filter(({ connect }) => !connect.module)],
   confirm: [["Profile", "Finding", "Seen"], findings],
-  explore: [["Profile", "Calls", "Histories", "Errors", "Findings"], explore],
   bench: [
     [
       "Profile",
@@ -128,13 +112,15 @@ const MODES = {
     ],
     bench,
   ],
-  suite: [["Profile", "Passed", "Failed", "Errors", "Skipped", "Seconds", "Failed cases"], suite],
+  scorecard: [["Profile", "Cases passed", "Findings", "Not confirmed", "Notes"], scored],
 };
-const [heads, measure, chosen = targets] = MODES[Object.keys(MODES).find((mode) => flags[mode]) ?? "suite"];
+const [heads, measure, chosen = targets] = MODES[Object.keys(MODES).find((mode) => flags[mode]) ?? "scorecard"];
 
 if (!flags["no-install"]) await install(targets);
 if (!flags["install-only"]) {
   for (const row of [heads, heads.map(() => "---")]) printRow(...row);
-  // A server's failures are results. Only a run that could not measure is a fault here.
+  // A server's failures are results. Only what could not be measured or confirmed is a fault here.
   for (const target of chosen) if (!(await measure(target))) process.exitCode = 1;
 }
+if (confirmed.size === bundledNames().length)
+  writeFileSync(packagePath("docs/scorecard.md"), scorecardPage(scorecard(bundledNames()), confirmed, SECONDS));

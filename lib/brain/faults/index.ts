@@ -5,7 +5,7 @@ import type { DocumentIndex } from "../document-index.js";
 import { DEDUPLICATION } from "./deduplication.js";
 import { DELETION } from "./deletion.js";
 import { DURABILITY } from "./durability.js";
-import { inject } from "./fault.js";
+import { type Injection, inject } from "./fault.js";
 import { FIDELITY } from "./fidelity.js";
 import { FILTERS_BY_TAG } from "./filters.js";
 import { ISOLATION } from "./isolation.js";
@@ -24,6 +24,7 @@ export interface Fault {
   summary: string;
   /** Whether it works on an index that outlasts its process. The others keep a part of what they know in memory. */
   durable: boolean;
+  injection: Injection;
   /** One process of the reference brain with this fault. */
   brainOn(index: DocumentIndex): Brain;
 }
@@ -51,6 +52,7 @@ export const FAULTS: Fault[] = TABLES.flatMap((table, position) =>
     promise: position + 1,
     summary,
     durable: table === PERSISTENCE,
+    injection,
     brainOn: (index: DocumentIndex) => inject(injection, index),
   })),
 );

@@ -6,6 +6,7 @@ import type { Promises } from "../state/document.js";
 import { violationsIn } from "../state/expected-state.js";
 import { gistOf } from "../state/refusals.js";
 import { isRule, RULES, type Rule } from "../state/rules.js";
+import { differenceOf } from "../state/text.js";
 
 /** A repetition that failed with cause `brain`. */
 export interface Failure {
@@ -55,11 +56,24 @@ function ruleOf({ name, manner }: CheckResult, event?: Event): Rule | undefined 
   return isAbsent ? event && (ABSENCES[`${event.operation}`] ?? "not-found") : BY_CHECK[name];
 }
 
+function changeIn(event?: Event, corpus?: Corpus): string | undefined {
+  for (const { id, text } of event?.result.items ?? []) {
+    const given = corpus?.documents.findLast(({ source_id }) => source_id === id)?.content;
+    if (given !== undefined && text !== undefined && text !== given) return differenceOf(given, text);
+  }
+  return undefined;
+}
+
 /** A case may expect more than the contract promises. It then breaks only a promise that the case itself names. */
-function asViolation(check: CheckResult, event: Event | undefined, promises: number[] = []): CheckResult {
+function asViolation(check: CheckResult, event: Event | undefined, { promises = [], corpus }: Failure): CheckResult {
   const rule = ruleOf(check, event);
   const promise = promises.find((each) => rule && each === RULES[rule][0]) ?? promises[0];
-  return { ...check, name: rule ?? check.name, promise, manner: event?.error && gistOf(event.error) };
+  return {
+    ...check,
+    name: rule ?? check.name,
+    promise,
+    manner: event?.error ? gistOf(event.error) : rule === "text-changed" ? changeIn(event, corpus) : undefined,
+  };
 }
 
 /**
@@ -73,15 +87,13 @@ export function firstViolation(failure: Failure, promises: Promises): CheckResul
   const violations = failure.corpus ? violationsIn(history, promises, canariesOf(failure.corpus)) : [];
   const event = history.find(({ id }) => id === check?.event);
   if (!check || !event)
-    return violations[0]
-      ? checkOfViolation(violations[0], history)
-      : check && asViolation(check, event, failure.promises);
+    return violations[0] ? checkOfViolation(violations[0], history) : check && asViolation(check, event, failure);
 
   const named = `${check.subject} ${check.expected} ${check.found}`.split(/[\s",]+/);
   const concerned = new Set([event.subject, ...named, ...event.result.items.map(({ id }) => id)]);
   const violation =
     violations.find((each) => each.event === event.id) ?? violations.find(({ about }) => about && concerned.has(about));
-  const own = asViolation(check, event, failure.promises);
+  const own = asViolation(check, event, failure);
   if (!violation) return own;
   // The failed call proves as much as an earlier read of its kind, and a fetch proves more than a search.
   const earlier = history.find(({ id }) => id === violation.event);

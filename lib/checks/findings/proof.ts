@@ -1,5 +1,6 @@
 import type { Event } from "../../contract/history.js";
 import { isWrite } from "../../contract/operations/index.js";
+import { dataOf } from "../../contract/reply.js";
 import type { CheckResult } from "../check-result.js";
 import { earlierRead, type Scene } from "./circumstance.js";
 import type { Proof } from "./finding.js";
@@ -8,9 +9,15 @@ import { callLines, type RawCall, rawCalls } from "./raw-calls.js";
 /** A run's record holds its proofs, so each has to be small. */
 const MOST = { writes: 12, calls: 16, characters: 240 };
 
+/** JSON inside a text is shown as JSON, so that its escapes and indents do not use up the room. */
+function unwrapped({ reply, ...call }: RawCall): RawCall {
+  const data = reply && !reply.isError ? dataOf(reply) : undefined;
+  return { ...call, reply: data && typeof data === "object" ? { structuredContent: data } : reply };
+}
+
 /** The last of some calls, with long texts cut. */
 export const proofOfCalls = (calls: RawCall[], omitted = 0): Proof => ({
-  lines: callLines(calls.slice(-MOST.calls), MOST.characters),
+  lines: callLines(calls.slice(-MOST.calls).map(unwrapped), MOST.characters),
   omitted: omitted + Math.max(0, calls.length - MOST.calls),
 });
 
@@ -33,7 +40,8 @@ function bearingOn(writes: Event[], { about, expected, found }: CheckResult, { e
 
 /** The writes and restarts that lead to a wrong reply, and the calls of its step. Earlier reads are left out. */
 export function proofOf(scene: Scene, check: CheckResult, showsEarlierRead: boolean): Proof {
-  const { event, step } = scene;
+  const { event } = scene;
+  const step = scene.step.some(({ operation }) => isWrite(operation)) || event.outcome !== "ok" ? scene.step : [event];
   const before = scene.before.filter((each) => !step.includes(each));
   const writes = before.filter(({ operation, calls }) => isWrite(operation) && calls.length);
   const kept = new Set(writes.length > MOST.writes ? bearingOn(writes, check, scene) : writes);

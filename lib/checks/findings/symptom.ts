@@ -1,4 +1,5 @@
 import type { History } from "../../contract/history.js";
+import type { Item } from "../../contract/operation.js";
 import type { OperationName } from "../../contract/operations/index.js";
 import { excerpt } from "../../system/plain-text.js";
 import { type CheckResult, describeFailure } from "../check-result.js";
@@ -39,11 +40,34 @@ type Described = Pick<Symptom, "defect" | "manner" | "promise">;
 const MANNERED: string[] = ["text-changed", "not-found", "refused"];
 const BY_PROMISE: Record<number, Defect> = { 6: "stale", 7: "undeleted", 8: "crosses-domains", 11: "stale" };
 
-function describe({ name, manner, promise }: CheckResult, scene: Scene | undefined, canFetch: boolean): Described {
+const bare = (id: string): string =>
+  id
+    .normalize("NFKC")
+    .replace(/[^\p{L}\p{N}]/gu, "")
+    .toLowerCase();
+
+/** Whether a search shows a document under an id that was never written, and that is a written one but for its form. */
+function isRenamed(about = "", scene?: Scene): boolean {
+  const written = new Set(scene?.writes.map(({ subject = "" }) => subject));
+  const isNew = ({ id }: Item): boolean => !written.has(id) && bare(id) === bare(about);
+  return (
+    scene?.event.operation !== "fetch" &&
+    !!scene?.event.result.items.some(isNew) &&
+    [...written].some((id) => bare(id) === bare(about))
+  );
+}
+
+function describe(
+  { name, manner, promise, about }: CheckResult,
+  scene: Scene | undefined,
+  canFetch: boolean,
+): Described {
   if (!isRule(name)) return { defect: "other", manner: name, promise };
   const { operation, result } = scene?.event ?? {};
   if (name === "stale" && (operation === "fetch" || (!canFetch && promise === 1)))
     return { defect: "change-lost", manner: `promise ${promise}`, promise };
+  if (["not-found", "never-stored", "lost"].includes(name) && isRenamed(about, scene))
+    return { defect: "id-changed", promise: 2 };
   if (name === "lost" && operation === "list") return { defect: "unlisted", promise };
   if (name === "lost" && operation === "fetch" && result?.items.length)
     return { defect: name, manner: "its id comes back changed", promise: 2 };

@@ -106,6 +106,6 @@ export function differenceOf(given: string, shown: string): string {
   let at = 0;
   while (at < ours.length && ours[at] === theirs[at]) at++;
   const character = ours[at] ?? "";
-  if (/[\p{Cc}\p{Cf}]/u.test(character)) return "invisible characters";
+  if (/[\p{Cc}\p{Cf}\p{Cn}]/u.test(character)) return "invisible characters";
   return /[^ -~]/.test(character) ? "characters beyond ASCII" : "words or signs";
 }

@@ -29,6 +29,7 @@ export const define: DefineCommand = (command, exit) => {
       wholeNumber(1, 86_400),
     )
     .option("--sizes <list>", `of the bench (default: ${sizes}; 100 for a server that is not disposable)`, corpusSizes)
+    .option("--seed <text>", "fixes the documents of the cases and the generated histories")
     .option("--html <path>", "write one page: to this .html file, or as index.html in this folder", untildify)
     .option("--markdown <file>", "write Markdown", untildify)
     .option("--json", "print the scorecard as JSON")

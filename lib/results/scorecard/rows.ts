@@ -56,7 +56,7 @@ function retrievalRows(entries: Entry[]): { quality: Row[]; shared: Row[] } {
     cell: (entry) => [metricsAt(entry, size)?.[metric]].map((value) => (value === undefined ? value : text(value)))[0],
   });
   return {
-    quality: sizes.filter((each) => each !== size).map((each) => ndcgAt(each)),
+    quality: sizes.map(ndcgAt),
     shared: [
       ndcgAt(size),
       row("recall@10", "recall@10", score),
@@ -85,8 +85,8 @@ export function rowsOf(entries: Entry[]): Row[] {
         cell: ({ promises: { [index]: result } }) => result && statusText(result),
       }),
     ),
-    ...shared,
     ...quality,
+    ...shared.slice(1),
   ];
   return rows.filter(({ cell }) => entries.some((entry) => cell(entry) !== undefined));
 }
