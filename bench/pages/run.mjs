@@ -61,6 +61,7 @@ async function measure(title, runs, reps, ended) {
     const server = await serveLoopback(createPages({ store, cases }).fetch, 0);
     const paths = {
       overview: "/",
+      scorecard: "/scorecard",
       runs: "/runs",
       case: "/cases/NIH-002",
       run: `/runs/${run_id}`,

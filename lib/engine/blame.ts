@@ -41,27 +41,37 @@ async function requireRepeat({ session }: Connected, symptom: Event): Promise<vo
 }
 
 /** The server gets an empty store. The repetition fails if it is the cause, and is otherwise made again. */
-async function renew(rep: Repetition, attempt: Attempt, { reason }: Breakdown, isSuspect: boolean): Promise<void> {
+async function renew(
+  rep: Repetition,
+  attempt: Attempt,
+  { reason, error }: Breakdown,
+  isSuspect: boolean,
+): Promise<void> {
   const { env, store, run, ref, request } = rep;
   const adapter = await adapterOf(rep);
   const wasAlone = request.concurrency === 1 || env.queue.isSerial || ownerOf(rep) !== undefined;
   if (!wasAlone) env.queue.isSerial = true;
   await adapter.renew();
   await recordIncidents(store, run, adapter.life, ref.test_id, [
-    { kind: "breakdown", test_id: ref.test_id, detail: reason },
+    { kind: "breakdown", test_id: ref.test_id, detail: reason, error },
   ]);
   if (wasAlone && (isSuspect || attempt.previous?.startsWith(BROKE_ALONE))) return;
   throw new ConnectionError(`${wasAlone ? BROKE_ALONE : "the server stopped working"}: ${reason}`);
 }
 
 /** A server that is not ours to restart stays broken, so only the repetition that broke it fails. */
-async function report({ store, run, ref }: Repetition, { reason }: Breakdown, isSuspect: boolean): Promise<void> {
+async function report(
+  { store, run, ref }: Repetition,
+  { reason, error }: Breakdown,
+  isSuspect: boolean,
+): Promise<void> {
   const key = KEYS.breakdown(run.run_id, run.epoch);
   if (!isSuspect && !(await store.readArtifact(key))) await sleep(CLAIM_MS);
   const isFirst = await store.createArtifact(key, {
     kind: "breakdown",
     test_id: ref.test_id,
     detail: reason,
+    error,
   } satisfies Incident);
   if (isFirst && isSuspect) return;
   const { test_id } = await requireArtifact<Incident>(store, key);

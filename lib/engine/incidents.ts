@@ -1,4 +1,5 @@
 import { type Finding, worstFirst } from "../checks/findings/finding.js";
+import { gistOf } from "../checks/state/refusals.js";
 import type { Life } from "../contract/adapter.js";
 import { KEYS } from "../store/keys.js";
 import type { Attempt, RunRecord } from "../store/records.js";
@@ -13,6 +14,8 @@ export interface Incident {
   /** The case that met it. */
   test_id?: string;
   detail: string;
+  /** The error with which it refused the health check, if it did. */
+  error?: string;
 }
 
 type Epoch = Pick<RunRecord, "run_id" | "epoch">;
@@ -68,6 +71,7 @@ export async function readTrouble(
   const incidents = await readIncidents(store, run);
   const crashes = incidents.filter(({ kind }) => kind === "crash");
   const breakdowns = incidents.filter(({ kind }) => kind === "breakdown");
+  const refusal = breakdowns[0]?.error;
   const undeleted = unclean.filter((attempt) => attempt.undeleted);
   const documents = counted(
     undeleted.reduce((sum, attempt) => sum + (attempt.undeleted ?? 0), 0),
@@ -83,7 +87,13 @@ export async function readTrouble(
         crashes,
         crashes.at(-1)?.detail,
       ),
-      ...finding("breakdown", "The server stopped working", "outage", breakdowns, breakdowns[0]?.detail),
+      ...finding(
+        `breakdown: ${refusal === undefined ? "not-found" : `refused: ${gistOf(refusal)}`}`,
+        "The server stopped working",
+        "outage",
+        breakdowns,
+        breakdowns[0]?.detail,
+      ),
       ...finding(
         "undeleted",
         "Deletes are acknowledged and not carried out",
@@ -95,14 +105,20 @@ export async function readTrouble(
   };
 }
 
+/** Whether a finding of the histories says the same as some trouble, or accounts for it. */
+function accountsFor({ id = "" }: Finding, { id: trouble }: Finding): boolean {
+  const [defect] = id.split(":");
+  if (trouble === "breakdown: not-found" && (defect === "lost" || defect === "not-found")) return true;
+  return [id, defect, `breakdown: ${id}`].includes(trouble);
+}
+
 /** Adds the trouble of the server as a whole to the findings of its histories, and tells nothing twice. */
 export function withTrouble(findings: Finding[], trouble: Finding[] = []): Finding[] {
-  const breakdown = trouble.find(({ id }) => id === "breakdown");
+  const breakdown = trouble.find(({ id }) => id?.startsWith("breakdown"));
   // The failure of the case that broke the server is the proof of that.
   const proof = findings.find(
     ({ impact, cases }) => impact === "outage" && cases.every((id) => breakdown?.cases.includes(id)),
   );
   const all = findings.map((each) => (each === proof ? { ...each, ...breakdown } : each));
-  const told = new Set(all.map(({ id = "" }) => id.split(":")[0]));
-  return worstFirst([...all, ...trouble.filter(({ id }) => !told.has(id))]);
+  return worstFirst([...all, ...trouble.filter((each) => !all.some((finding) => accountsFor(finding, each)))]);
 }

@@ -19,6 +19,8 @@ export interface Breakdown {
   reason: string;
   /** The read that answers without an error and does not show the document, if that is all that is wrong. */
   blind?: OperationName;
+  /** Otherwise, what the server said. */
+  error?: string;
 }
 
 /** A fresh, plain document. Each `name` gives another. */
@@ -52,7 +54,7 @@ async function trySample(context: Connected, sample: Document, symptom: Event): 
   const refusal = (event?: Event): Breakdown | undefined =>
     refusalOf(event) === undefined
       ? undefined
-      : { reason: `${event?.tool} answers a plain call with the error "${event?.error}"` };
+      : { reason: `${event?.tool} answers a plain call with the error "${event?.error}"`, error: event?.error };
   const write = await session.ask("ingest", argumentsFor("ingest", sample), HEALTH);
   if (write.outcome !== "ok" || write.result.duplicate) return refusal(write);
 

@@ -136,20 +136,45 @@ test("a command runs as it is copied from a page", async () => {
   expect((await execa("sh", ["-c", shell, process.execPath])).stdout).toContain("1 case");
 });
 
-test("the keyboard alone gets to the evidence, and opens a step of the timeline", async () => {
-  const page = await newTab();
-  async function tabTo(text) {
-    for (let presses = 0; presses < 20; presses++) {
-      await page.keyboard.press("Tab");
-      if ((await page.evaluate(() => document.activeElement.textContent)).startsWith(text))
-        return page.keyboard.press("Enter");
-    }
-    throw new Error(`Tab does not reach ${text}`);
+async function tabTo(page, text) {
+  for (let presses = 0; presses < 30; presses++) {
+    await page.keyboard.press("Tab");
+    if ((await page.evaluate(() => document.activeElement.textContent)).startsWith(text))
+      return page.keyboard.press("Enter");
   }
+  throw new Error(`Tab does not reach ${text}`);
+}
+
+const click = (page, name) => page.getByRole("link", { name }).first().click();
+
+test.each([
+  ["served", 1280, click, []],
+  ["served", 390, click, ["Scorecard"]],
+  ["served", 390, tabTo, []],
+  ["from a file", 1280, tabTo, []],
+])(
+  "%s at %d pixels (%#), at most two steps lead from the overview to the call that proves a finding",
+  async (how, width, follow, via) => {
+    const page = await newTab({ viewport: { width, height: 800 } });
+    await page.goto(front[how]());
+    for (const name of [...via, "See the call that proves it"]) await follow(page, name);
+    const call = page.locator(".call[open]:has(> summary:target:focus)");
+    expect(await call.innerText()).toMatch(/proves the failure.*Finding: A text comes back changed.*Arguments.*Reply/s);
+    const { x, y, width: drawn } = await call.locator("> summary").boundingBox();
+    expect([x >= 0, x + drawn <= width, y >= 0, y < 800]).toEqual([true, true, true, true]);
+  },
+);
+
+test("the keyboard alone copies a bug report, and opens a step of the timeline", async () => {
+  const page = await newTab({ permissions: ["clipboard-read", "clipboard-write"] });
   await page.goto(origin);
-  await tabTo("KILN-1 rep 1");
-  await page.waitForURL(/KILN-1\/1$/);
-  await tabTo("Ingest");
+  for (const text of ["As a bug report", "Copy"]) await tabTo(page, text);
+  await page.getByText("Copied.").waitFor();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toMatch(
+    /^## A text comes back changed.*brain_ingest/s,
+  );
+  await page.goto(`${origin}/runs/${runs.failing}/KILN-1/1`);
+  await tabTo(page, "Ingest");
   expect(await page.getByText("brain_ingest").first().isVisible()).toBe(true);
 });
 
@@ -227,7 +252,16 @@ test.each([
   async (colorScheme, width) => {
     const page = await newTab({ colorScheme, viewport: { width, height: 800 } });
     const paths = [
-      ...["/", "/runs", "/cases/VRF-001", "/cases/VRF-01", "/compare", `/runs/${runs.model}`, `/runs/${runs.passing}`],
+      ...[
+        "/",
+        "/scorecard",
+        "/runs",
+        "/cases/VRF-001",
+        "/cases/VRF-01",
+        "/compare",
+        `/runs/${runs.model}`,
+        `/runs/${runs.passing}`,
+      ],
       ...[`/runs/${runs.failing}/NIH-002`, `/runs/${runs.failing}/KILN-1/1`, `/runs/${runs.model}/NIH-002/1`],
       ...[`/runs/${runs.bench}`, `/compare?a=${runs.bench}&b=${runs.bench}`],
     ];

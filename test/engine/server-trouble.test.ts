@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { packagePath } from "../../lib/system/package.js";
 import { brainproof } from "../support/cli.js";
-import { runAgainst, runOnce, smallCase, yamlFile } from "../support/runs.js";
+import { caseFile, runAgainst, runOnce, smallCase, yamlFile } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
 
 const ops = {
@@ -94,4 +94,21 @@ test.each([
   ],
 ])("a server that does not start gets the cause and the next step: %j", async (connect, message) => {
   await expect(runOnce({ cases: [smallCase()], target: yamlFile({ connect }) })).rejects.toThrow(message);
+});
+
+test("a search that still finds the first document has not broken down, and fails by what it misses", async () => {
+  const documents = [{ id: "D", count: 6, content: "Silo {{canary.each}} holds {{number.each}} tonnes." }];
+  const indexed = new Set();
+  const brain = (healthy) => ({
+    ingest: (args) => healthy.ingest(args).finally(() => indexed.size < 3 && indexed.add(args.source_id)),
+    search: async (args) => ({
+      results: (await healthy.search(args)).results.filter((each) => indexed.has(each.source_id)),
+    }),
+  });
+  const script = [
+    { search: "{{canary.1}}", expect: { returns: "D1" } },
+    { search: "{{canary.6}}", expect: { returns: "D6" } },
+  ];
+  const run = await runAgainst({ cases: [caseFile({ documents, script })], brain, profile: { index_wait_s: 0 } });
+  expect(run).toMatchObject({ first: { outcome: "fail", cause: "brain" }, findings: [{ id: "not-found" }] });
 });

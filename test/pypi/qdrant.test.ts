@@ -1,21 +1,17 @@
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { execa } from "execa";
 import { expect, test } from "vitest";
-import { packagePath } from "../../lib/system/package.js";
-import { cache, offlineEnvironment } from "../../scripts/field/install.mjs";
+import { offlineEnvironment } from "../../scripts/field/install.mjs";
 import { brainproof } from "../support/cli.js";
-import { documented, failuresOf } from "../support/documented.js";
+import { documented } from "../support/documented.js";
 import { scratch } from "../support/scratch.js";
 
-test("a server from PyPI that searches by meaning fails only the cases that the docs list", async () => {
-  await execa(process.execPath, [packagePath("scripts/field/run.mjs"), "--no-install", "qdrant"]);
-  const run = JSON.parse(readFileSync(join(cache, "qdrant.json"), "utf8"));
-  const { failures, totals } = documented("qdrant");
-  expect(failuresOf(run)).toEqual(failures);
+test("a server from PyPI that searches by meaning has only the finding that the docs list", async () => {
+  const args = ["run", "--target", "qdrant", "--reps", "1", "--store", scratch(), "--json"];
+  const run = JSON.parse((await brainproof(args, { env: offlineEnvironment })).stdout);
+  const { lacks, passed } = documented("qdrant");
+  expect(run.findings.map(lacks)).toEqual([false]);
   expect(run).toMatchObject({ totals: { error: 0 }, restarts: 0, left_behind: 0 });
   // Whether a search by meaning finds a random word is chance, and a miss is skipped.
-  expect(run.totals.pass).toBeGreaterThan(totals.pass / 2);
+  expect(run.totals.pass).toBeGreaterThan(passed / 2);
 });
 
 test("it beats a substring search and BM25 on paraphrases", async () => {

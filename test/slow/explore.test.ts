@@ -31,7 +31,7 @@ test("a finding is shrunk to a case and to calls, and reaches the terminal, the 
   );
 
   expect((await brainproof(["show", "latest"], { cwd })).stdout).toMatch(
-    /A deleted document still shows \(leak; promise 7[\s\S]*Not explored/,
+    /A deleted document still shows in packs \(leak; promise 7[\s\S]*13 Persistence +not tested/,
   );
   const query = "SELECT count(*)::INT AS n FROM reps WHERE workload = 'explore' AND outcome = 'fail'";
   expect((await json(["sql", query], cwd))[0].n).toBe(run.totals.fail);
@@ -43,10 +43,10 @@ test("a finding is shrunk to a case and to calls, and reaches the terminal, the 
   onTestFinished(() => void serving.kill("SIGKILL"));
   for await (const origin of createInterface(serving.stdout)) {
     expect((await (await fetch(`${origin}/v1/runs/${run.run_id}`)).json()).findings).toEqual(run.findings);
-    const [, link] = /href="([^"]+)"[^>]*>See the history/.exec(
+    const [, link] = /href="([^"]+)"[^>]*>See the call/.exec(
       await (await fetch(`${origin}/runs/${run.run_id}`)).text(),
     );
-    expect(await (await fetch(origin + link)).text()).toContain("That breaks promise");
+    expect(await (await fetch(origin + link)).text()).toContain("proves the failure");
     break;
   }
 });

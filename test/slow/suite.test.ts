@@ -1,13 +1,14 @@
 import { expect, test } from "vitest";
 import { openIndex } from "../../lib/brain/document-index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
+import IMPACTS from "../fixtures/fault-impacts.json";
 import { casesNamed, DEFAULT_SET, troubles } from "../suite/bundled.js";
 import { brainproof } from "../support/cli.js";
 import { runInProcess } from "../support/in-process.js";
 import { runOnce } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
 
-test("the matrix shows every fault caught and every case catching one, and no fault breaks everything", async () => {
+test("the matrix shows every fault caught and every case catching one, no fault breaks everything, and nine in ten are one finding", async () => {
   const { exitCode, stdout } = await brainproof(["matrix", "--json"], { cwd: scratch() });
   const { faults, cases, errors, seed } = JSON.parse(stdout);
   expect(errors, seed).toEqual([]);
@@ -23,6 +24,8 @@ test("the matrix shows every fault caught and every case catching one, and no fa
     faults.filter((fault) => fault.caught_by.length + fault.also_fails.length > cases.length / 4),
     seed,
   ).toEqual([]);
+  const misread = faults.filter(({ name, findings }) => `${findings.map(({ impact }) => impact)}` !== IMPACTS[name]);
+  expect(misread.length, `${misread.map(({ name }) => name)}`).toBeLessThan(faults.length / 10);
   expect(exitCode).toBe(0);
 });
 

@@ -44,6 +44,14 @@ test("its runs are listed and shown as they were, and judged alike from their tr
   expect(verdicts(await run("rescore", baseline.run_id))).toEqual(verdicts(baseline));
 });
 
+test("its failure is a finding, with the call that proves it", async () => {
+  const { findings, promises } = await (await released()).run("show", baseline.run_id);
+  expect(findings).toMatchObject([
+    { title: "Duplicates are not reported", impact: "difference", cases: ["DDP-002"], example: { event: "query#1" } },
+  ]);
+  expect([promises[4].status, promises[6].status]).toEqual(["not_offered", "kept"]);
+});
+
 test("a new run is compared with its run and its saved document, keeps its known failures, and replaces its reports", async () => {
   const { cwd, run } = await released();
   const again = ["run", "STO-001", "DDP-002", "DEL-001", "--reps", "1", "--target", "notes.yaml"];

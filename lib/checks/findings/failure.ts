@@ -98,7 +98,8 @@ export function firstViolation(failure: Failure, promises: Promises): CheckResul
   // The failed call proves as much as an earlier read of its kind, and a fetch proves more than a search.
   const earlier = history.find(({ id }) => id === violation.event);
   const { rule, manner, promise, about } = violation;
-  return [earlier?.operation, "fetch"].includes(event.operation) && earlier !== event && own.name === rule
-    ? { ...own, manner, promise, about }
+  const isAlike = own.name === rule || (own.name === "contains" && rule === "text-changed");
+  return [earlier?.operation, "fetch"].includes(event.operation) && earlier !== event && isAlike
+    ? { ...own, name: rule, manner, promise, about }
     : checkOfViolation(violation, history);
 }

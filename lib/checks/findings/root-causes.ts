@@ -23,6 +23,10 @@ const LOSSES: Defect[] = ["lost", "change-lost", "unlisted", "not-found", "stale
 const isLostInRace = ({ defect, circumstance }: Symptom): boolean => defect === "lost" && circumstance === "overlap";
 const isPlain = ({ circumstance }: Symptom): boolean => !circumstance;
 
+/** Only a miss in another letter case follows a search that found the document. */
+const mayBeAnyMiss = ({ defect, manner }: Symptom): boolean =>
+  defect === "not-found" && manner !== "in another letter case";
+
 type Explains = (cause: Symptom, effect: Symptom, setting: Setting) => boolean;
 
 /** A cache of replies hides every kind of write. */
@@ -42,13 +46,17 @@ const EXPLANATIONS: Explains[] = [
   (cause, effect, { concurrent = false }) =>
     concurrent &&
     isLostInRace(cause) &&
-    LOSSES.slice(0, 5).includes(effect.defect) &&
-    (effect.defect !== "not-found" || !effect.manner) &&
+    (LOSSES.slice(0, 5).includes(effect.defect) ||
+      (effect.defect === "duplicate-missed" && effect.impact !== "difference")) &&
+    (effect.defect !== "not-found" || mayBeAnyMiss(effect)) &&
     effect.circumstance !== "restart" &&
     effect.circumstance !== "second process",
   // What a server also does by itself is not the doing of a race or a restart.
   (cause, effect, { concurrent }) =>
     isPlain(cause) && !isPlain(effect) && cause.defect === effect.defect && !(concurrent && isLostInRace(effect)),
+  // A search that misses plain words, among all that other repetitions store, misses any other kind too.
+  (cause, effect, { concurrent = false }) =>
+    concurrent && idOf(cause) === "not-found" && mayBeAnyMiss(effect) && isPlain(effect),
   // A read that still uses the old text misses the new one.
   (cause, effect) =>
     effect.circumstance === "new text" &&

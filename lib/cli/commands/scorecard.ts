@@ -1,4 +1,5 @@
 import untildify from "untildify";
+import { RUN_DEFAULTS } from "../../config/run-settings.js";
 import { LIMITS } from "../../input/limits.js";
 import { checkScorecardFiles, type ScorecardFiles, writeScorecard } from "../../report/scorecard-files.js";
 import { scorecardText } from "../../report/scorecard-text.js";
@@ -20,7 +21,10 @@ interface Flags extends BackendFlags, MeasureFlags, ScorecardFiles {
 export const define: DefineCommand = (command, exit) => {
   const { reps, seconds, sizes } = SCORECARD_DEFAULTS;
   withStoreFlags(command)
-    .argument("<subjects...>", "targets (a name, a profile's file or an address), run ids, or saved run documents")
+    .argument(
+      "[subjects...]",
+      "targets (a name, a profile's file or an address), run ids, or saved run documents (default: the configured target)",
+    )
     .option("--fresh", "measure each target again, even if the store has runs of it")
     .option("--reps <n>", `repetitions of each case (default: ${reps})`, wholeNumber(1, LIMITS.repsPerCase))
     .option(
@@ -37,7 +41,8 @@ export const define: DefineCommand = (command, exit) => {
       withBackend(flags, { writes: true }, async (backend) => {
         checkScorecardFiles(flags, backend.store.locate(""));
         const pending: Pending[] = [];
-        for (const text of new Set(texts)) pending.push(await subjectFor(backend, text, flags));
+        for (const text of new Set(texts.length ? texts : [backend.config.settings.run.target ?? RUN_DEFAULTS.target]))
+          pending.push(await subjectFor(backend, text, flags));
         const subjects: Subject[] = [];
         for (const measure of pending) subjects.push(await measure());
 
