@@ -9,12 +9,12 @@ import { EXIT, type ExitStatus } from "./exit-status.js";
 const GROUPS: Record<string, Record<string, string>> = {
   "Connect your server:": {
     init: "draft a profile for a server",
-    doctor: "try a target and a model, and say what to change",
+    doctor: "try a profile and a model, and say what to change",
   },
   "Find out what is wrong, and which server to use:": {
-    scorecard: "measure servers in every way, and show them side by side",
-    run: "run cases against a brain",
-    explore: "find faults with generated histories, and shrink them",
+    scorecard: "run the cases, explore and bench; compare servers",
+    run: "run test cases against a server",
+    explore: "find faults with random sequences of calls",
     bench: "measure retrieval quality, latency and scale",
     replay: "repeat one repetition, and shrink its failure",
   },
@@ -27,7 +27,7 @@ const GROUPS: Record<string, Record<string, string>> = {
   },
   "Manage runs:": {
     runs: "list the stored runs, newest first",
-    resume: "take up a run's unfinished and errored repetitions",
+    resume: "finish an interrupted run, and try its errors again",
     cancel: "stop a run and clean up after it",
     prune: "remove old runs from the local store",
   },
@@ -49,7 +49,8 @@ const COMMANDS = Object.entries(GROUPS).flatMap(([group, commands]) =>
 );
 
 const EXAMPLES = `
-To begin:
+A "brain" is a memory server, and a "target" is one with the profile that
+says how to reach it. To begin:
   brainproof scorecard server-memory    a real server, whose profile is bundled
   brainproof init -- COMMAND...         a profile for your own server`;
 

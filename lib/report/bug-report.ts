@@ -31,7 +31,7 @@ const EXPECTATIONS = [
 ];
 
 export const PROOF_LEGEND =
-  "In a proof, a line with `>` holds the parameters of an MCP `tools/call`, and the next line its result. A text that ends in `…` is cut.";
+  "In a proof, a line with `>` holds the parameters of an MCP `tools/call`, and the next line its result. A long text is cut at `…`.";
 
 /** A finding as Markdown for the server's issue tracker. It names no file, address or command of the tester's. */
 export function bugReport(finding: Finding, run: Pick<RunResults, "server" | "started_at">): string {
@@ -41,7 +41,8 @@ export function bugReport(finding: Finding, run: Pick<RunResults, "server" | "st
     `## ${plain(title)}`,
     IMPACT_MEANINGS[impact],
     expectation && `**Expected:** ${expectation}`,
-    `**What happened:** ${code(detail, 1200)}`,
+    "**What happened:**",
+    codeBlock(detail.replaceAll(" (index_wait_s)", "").replaceAll("our documents", "the test's documents")),
     ...(lines.length ? [`**The calls.** ${PROOF_LEGEND}`, codeBlock(lines.join("\n"))] : []),
     shrunk &&
       `These calls were tried again by themselves, and failed in ${shrunk.confirmed.failed} of ${shrunk.confirmed.of} tries.`,

@@ -19,7 +19,7 @@ function entryText(entry: Entry): string {
     ...(findings.length > WORST
       ? [`and ${counted(findings.length - WORST, "more finding")}, which --markdown, --html and --json list`]
       : []),
-    ...(findings.length ? [] : ["No finding."]),
+    ...(findings.length || !entry.tested ? [] : ["No finding."]),
     ...notes,
     `From ${runsText(entry)}`,
   ];

@@ -20,5 +20,8 @@ export const findingLine = ({ impact, title, cases, detail }: Finding): string =
   oneLine(`Finding (${impact}): ${title}${cases.length ? `, in ${listed(cases)}` : ""}. ${detail}`);
 
 /** A proof's lines, with a word on what it leaves out. */
-export const proofLines = ({ proof }: Finding): string[] =>
-  proof ? [...(proof.omitted ? [`# ${counted(proof.omitted, "earlier call")} not shown`] : []), ...proof.lines] : [];
+export const proofLines = ({ proof }: Finding): string[] => [
+  ...(proof?.concurrent ? ["# other tests were running at the same time; their calls are not shown"] : []),
+  ...(proof?.omitted ? [`# ${counted(proof.omitted, "earlier call")} not shown`] : []),
+  ...(proof?.lines ?? []),
+];

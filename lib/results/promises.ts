@@ -57,7 +57,8 @@ export function promiseResults(
     const skips = open.filter(({ example }) => example?.outcome === "skipped");
     const reason = [
       skips.length && `${counted(skips.length, "case")} skipped`,
-      open.length > skips.length && `${counted(open.length - skips.length, "case")} stopped by something else`,
+      open.length > skips.length &&
+        `${counted(open.length - skips.length, "case")} failed for another reason or gave an error`,
     ].filter(Boolean);
     return as(
       passed ? "kept" : "not_tested",

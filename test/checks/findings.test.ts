@@ -7,7 +7,7 @@ import { rootCauses } from "../../lib/checks/findings/root-causes.js";
 import { runOn } from "../../lib/diagnose/matrix.js";
 import { withTrouble } from "../../lib/engine/incidents.js";
 import { casesNamed } from "../suite/bundled.js";
-import { caseFile, smallCase } from "../support/runs.js";
+import { caseFile, runAgainst, smallCase } from "../support/runs.js";
 
 const findingsOf = async (fault, cases) =>
   (await runOn(typeof fault === "string" ? faultNamed(fault) : fault, cases, "findings")).findings;
@@ -25,19 +25,13 @@ test.each([
   ["overwrites-same-title", "ENT-001 STO-002", "An acknowledged document is not there under its id", "data_loss", 1],
   ["versions-as-text", "VER-001", "The wrong version of a document is kept", "data_loss", 6],
   ["lists-first-page", "LST-001", "A listing misses a stored document", "wrong_result", 1],
-  [
-    "highlights-matches",
-    "CTX-001 RAW-005",
-    "A text comes back changed in searches (words or signs)",
-    "wrong_result",
-    2,
-  ],
+  ["highlights-matches", "CTX-001 RAW-005", "A text comes back changed in searches", "wrong_result", 2],
   ["truncates-titles", "STO-003", "A title comes back changed", "data_loss", 2],
   ["deletes-by-prefix", "DEL-003", "A document is gone after another one is deleted", "data_loss", 7],
   ["caches-searches", "DEL-001 STO-006 SUP-001", expect.stringContaining("repeated search"), "leak", 1],
   ["update-misses-search", "UPD-001 UPD-006", "A replaced text is still used in searches", "wrong_result", 11],
   ["verify-ignores-numbers", "NUM-002 SUP-003", "A statement is supported that is not stored", "wrong_result", 9],
-  ["parses-quotes", "PHR-002", "A valid search is refused (unterminated string)", "outage", 4],
+  ["parses-quotes", "PHR-002", 'A valid search is refused: "unterminated string"', "outage", 4],
   ["never-saves", "PER-001 PER-002 PER-005", "Documents are lost in a restart", "data_loss", 13],
 ])("%s, which fails %s, is one finding", async (fault, ids, title, impact, promise) => {
   const findings = await findingsOf(fault, casesNamed(...ids.split(" ")));
@@ -133,4 +127,36 @@ test("a failed health check is not told beside the finding that accounts for it"
   expect(ids("lost: overlap", "breakdown: not-found")).toEqual(["lost: overlap"]);
   expect(ids("refused: disk full", "breakdown: refused: disk full")).toEqual(["refused: disk full"]);
   expect(ids("lost: overlap", "breakdown: refused: disk full")).toHaveLength(2);
+});
+
+test("on a target with a lag, a read that came early accuses nobody", async () => {
+  const brain = (healthy) => {
+    const ghosts = new Map();
+    return {
+      async delete(args) {
+        ghosts.set(args.source_id, await healthy.fetch(args));
+        return healthy.delete(args);
+      },
+      async search(args) {
+        const lingering = [...ghosts.values()].filter(({ content }) => content?.includes(args.query));
+        return { results: [...(await healthy.search(args)).results, ...lingering] };
+      },
+    };
+  };
+  const { findings } = await runAgainst({ cases: ["CON-002", "DEL-001"], brain });
+  expect(findings).toMatchObject([{ id: "undeleted", cases: ["CON-002", "DEL-001"] }]);
+});
+
+test("a proof has the earlier read that a cache kept, and tells enough of a long text to write one like it", async () => {
+  const [cached] = await findingsOf("caches-searches", casesNamed("STO-006"));
+  expect(cached.proof.lines.join()).toMatch(/brain_search.*brain_ingest.*brain_search/);
+  const [long] = await findingsOf("indexes-the-start", casesNamed("LNG-002"));
+  expect(long.proof.lines.join()).toMatch(/… \(\d+ characters in all, with zq\w+ at \d{4}\)/);
+  const [paged] = await findingsOf("list-skips-at-pages", casesNamed("LST-001"));
+  expect(paged.proof.lines.filter((line) => line.includes("wrong one"))).toHaveLength(1);
+});
+
+test("a finding keeps the spaces that it is about", async () => {
+  const [{ detail }] = await findingsOf("collapses-spaces", casesNamed("RAW-002"));
+  expect(detail).toMatch(/nails {3}\d+/);
 });

@@ -52,7 +52,7 @@ test("each promise is kept, broken, not offered or not tested, and a target that
 /** A bench's results, with a part for each size. */
 const benchOf = (run, sizes, dataset = "built-in") => ({
   ...{ ...run, workload: "bench", findings: [], promises: [] },
-  cases: [100, 1000].map((documents) => ({ hash: `${dataset} ${documents}` })),
+  cases: [100, 1000].map((documents) => ({ test_id: `bench-${dataset}`, hash: `${dataset} ${documents}` })),
   bench: {
     ...{ dataset, depth: 10 },
     parts: Object.entries(sizes).map(([documents, ms]) => ({
@@ -79,6 +79,19 @@ test("runs that measured different things are shown apart, with the reason", asy
   }
   const benches = [subject("a", benchOf(run, { 100: 1 })), subject("b", benchOf(run, { 100: 1 }, "notes"))];
   expect(scorecardOf(benches).groups[1].reason).toMatch(/^another dataset.*notes/);
+});
+
+test("a part of the suite keeps no promise in full, and a run that tested nothing does not say that it found nothing", async () => {
+  const { store } = scratchStore();
+  const suite = ["A", "B"].map((test_id) => ({ test_id, default_set: true }));
+  const entryOf = async (outcomes) =>
+    entriesOf(scorecardOf([subject("a", await runResults(store, await storeRun(store, outcomes)))], suite))[0];
+  expect(await entryOf({ A: "p" })).toMatchObject({
+    promises_kept_in_full: null,
+    notes: ["The run leaves out 1 of the 2 default cases."],
+  });
+  const idle = await entryOf({ A: "s", B: "s" });
+  expect([cellsOf([idle]).findings, idle.notes]).toEqual([undefined, [expect.stringContaining("doctor")]]);
 });
 
 test("a server that did not reach the larger size is not timed against the others' larger size", async () => {

@@ -55,5 +55,5 @@ test("one command measures a server in every way, leaves its notes alone, and ru
 test("a server that keeps our documents is given no more of them", async () => {
   const brain = await testBrain(() => ({ delete: undefined }));
   const [{ runs, notes }] = (await project(brain.url).scorecard()).groups[0].entries;
-  expect([runs.length, notes[0]]).toEqual([1, expect.stringContaining("documents were left")]);
+  expect([runs.length, notes.join()]).toEqual([1, expect.stringContaining("documents were left")]);
 });

@@ -1,11 +1,12 @@
 import type { Event, History } from "../../contract/history.js";
+import { isWrite, takesDocument } from "../../contract/operations/index.js";
 import type { CheckResult } from "../check-result.js";
 import { type Corpus, canariesOf } from "../corpus.js";
 import { checkOfViolation } from "../state/checks.js";
 import type { Promises } from "../state/document.js";
 import { violationsIn } from "../state/expected-state.js";
 import { gistOf } from "../state/refusals.js";
-import { isRule, RULES, type Rule } from "../state/rules.js";
+import { isRule, RULES, type Rule, type Violation } from "../state/rules.js";
 import { differenceOf } from "../state/text.js";
 
 /** A repetition that failed with cause `brain`. */
@@ -64,16 +65,34 @@ function changeIn(event?: Event, corpus?: Corpus): string | undefined {
   return undefined;
 }
 
-/** A case may expect more than the contract promises. It then breaks only a promise that the case itself names. */
+/** A case may expect more than the contract promises. So one that names no promise breaks none. */
 function asViolation(check: CheckResult, event: Event | undefined, { promises = [], corpus }: Failure): CheckResult {
   const rule = ruleOf(check, event);
-  const promise = promises.find((each) => rule && each === RULES[rule][0]) ?? promises[0];
+  const [only, second] = promises;
+  const promise = second === undefined ? only : rule && RULES[rule][0];
   return {
     ...check,
     name: rule ?? check.name,
     promise,
+    about: takesDocument(event?.operation ?? "list") ? event?.subject : undefined,
     manner: event?.error ? gistOf(event.error) : rule === "text-changed" ? changeIn(event, corpus) : undefined,
   };
+}
+
+/**
+ * A script waits for the index in its own way, so any read but one that failed a check may have come too early. Where the
+ * target has a lag, only the writes and those reads are looked at, and they have had their time.
+ */
+function violationsOf({ corpus, checks }: Failure, history: History, promises: Promises): Violation[] {
+  const failed = new Set(checks.flatMap(({ passed, event }) => (passed ? [] : (event ?? []))));
+  if (!corpus) return [];
+  if (!promises.waitMs || !failed.size) return violationsIn(history, promises, canariesOf(corpus));
+  const last = history.findLastIndex(({ id }) => failed.has(id));
+  const isIngest = history[last]?.by !== "script";
+  const timely = history.filter(
+    ({ id, operation }, index) => isWrite(operation) || failed.has(id) || (isIngest && index > last),
+  );
+  return violationsIn(timely, { ...promises, waitMs: 0 }, canariesOf(corpus));
 }
 
 /**
@@ -84,7 +103,7 @@ export function firstViolation(failure: Failure, promises: Promises): CheckResul
   const check = failure.checks.find(({ passed, waived, cause }) => !passed && !waived && cause === "brain");
   if (check && isRule(check.name)) return check;
   const history = wholeHistory(failure);
-  const violations = failure.corpus ? violationsIn(history, promises, canariesOf(failure.corpus)) : [];
+  const violations = violationsOf(failure, history, promises);
   const event = history.find(({ id }) => id === check?.event);
   if (!check || !event)
     return violations[0] ? checkOfViolation(violations[0], history) : check && asViolation(check, event, failure);

@@ -7,7 +7,8 @@ export type Impact = (typeof IMPACTS)[number];
 
 const proofSchema = z.object({
   lines: z.array(z.string()).describe("Raw calls and their replies, up to the wrong one. Long texts are cut."),
-  omitted: count.describe("How many earlier writes are left out."),
+  omitted: count.describe("How many earlier calls that may matter are left out."),
+  concurrent: z.boolean().optional().describe("Other repetitions were making calls at the same time."),
 });
 export type Proof = z.infer<typeof proofSchema>;
 

@@ -54,9 +54,9 @@ const EXPLANATIONS: Explains[] = [
   // What a server also does by itself is not the doing of a race or a restart.
   (cause, effect, { concurrent }) =>
     isPlain(cause) && !isPlain(effect) && cause.defect === effect.defect && !(concurrent && isLostInRace(effect)),
-  // A search that misses plain words, among all that other repetitions store, misses any other kind too.
-  (cause, effect, { concurrent = false }) =>
-    concurrent && idOf(cause) === "not-found" && mayBeAnyMiss(effect) && isPlain(effect),
+  // A search that misses plain words misses phrases and other scripts too.
+  (cause, effect) =>
+    idOf(cause) === "not-found" && mayBeAnyMiss(effect) && isPlain(effect) && effect.manner !== "by tags",
   // A read that still uses the old text misses the new one.
   (cause, effect) =>
     effect.circumstance === "new text" &&
@@ -94,7 +94,8 @@ function findingOf(root: Symptom, explained: Symptom[], setting: Setting): Findi
     .sort((a, b) => rankOf(a) - rankOf(b) || sizeOf(a) - sizeOf(b));
   const direct = [lead, ...others, ...explained.filter((each) => byCache(root, each, setting))];
   const histories = Math.max(...explained.map((each) => each.histories ?? 0));
-  const { promise, detail, proof, example, kind } = lead;
+  const { promise, detail, example, kind } = lead;
+  const proof = lead.proof && { ...lead.proof, ...(setting.concurrent && { concurrent: true }) };
   return {
     ...{
       id,

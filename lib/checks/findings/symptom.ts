@@ -1,7 +1,7 @@
-import type { History } from "../../contract/history.js";
+import { cutTo } from "../../contract/fit.js";
+import { type History, refusalOf } from "../../contract/history.js";
 import type { Item } from "../../contract/operation.js";
 import type { OperationName } from "../../contract/operations/index.js";
-import { excerpt } from "../../system/plain-text.js";
 import { type CheckResult, describeFailure } from "../check-result.js";
 import { offers, type Promises } from "../state/document.js";
 import { CIRCUMSTANCES, isRule, RULES, type Rule } from "../state/rules.js";
@@ -22,6 +22,8 @@ export interface Symptom {
   operation?: OperationName;
   promise?: number;
   impact: Impact;
+  /** The server's words, if it refused. */
+  error?: string;
   /** The reply is just what the same read gave before the write. */
   isRepeated?: boolean;
   detail: string;
@@ -33,6 +35,8 @@ export interface Symptom {
   /** The cases that it stands for. Default: its example's. */
   cases?: string[];
 }
+
+const LONGEST_DETAIL = 1200;
 
 type Described = Pick<Symptom, "defect" | "manner" | "promise">;
 
@@ -110,9 +114,10 @@ export function symptomOf(
   return {
     ...symptom,
     impact: impactOf(symptom, canFetch),
+    error: refusalOf(scene?.event),
     isRepeated: !!scene && !!earlierRead(scene),
-    detail: excerpt(describeFailure({ ...check, promise: undefined }), 1200),
-    proof: scene && proofOf(scene, check, circumstance === "repeated read"),
+    detail: cutTo(describeFailure({ ...check, promise: undefined }), LONGEST_DETAIL),
+    proof: scene && proofOf(scene, check),
     example: { ...example, event: scene?.event.id },
   };
 }
@@ -123,5 +128,5 @@ export function firstSymptom(failure: Failure, promises: Promises): Symptom {
   const check = firstViolation(failure, promises);
   return check
     ? symptomOf(check, wholeHistory(failure), { test_id, rep }, promises)
-    : { defect: "other", impact: "wrong_result", detail: excerpt(reason, 1200), example: { test_id, rep } };
+    : { defect: "other", impact: "wrong_result", detail: cutTo(reason, LONGEST_DETAIL), example: { test_id, rep } };
 }

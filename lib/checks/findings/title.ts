@@ -1,3 +1,4 @@
+import { excerpt } from "../../system/plain-text.js";
 import { RULES } from "../state/rules.js";
 import type { Circumstance } from "./circumstance.js";
 import type { Defect, Symptom } from "./symptom.js";
@@ -68,8 +69,8 @@ const readsOf = (symptoms: Symptom[]): string =>
     ),
   );
 
-function plainTitle({ defect, manner, promise, operation, impact }: Symptom, reads: string): string {
-  const how = manner ? ` (${manner})` : "";
+function plainTitle({ defect, manner, promise, operation, impact, error }: Symptom, reads: string): string {
+  const how = manner && manner !== "words or signs" ? ` (${manner})` : "";
   const where = reads && ` in ${reads}`;
   switch (defect) {
     case "other":
@@ -83,13 +84,13 @@ function plainTitle({ defect, manner, promise, operation, impact }: Symptom, rea
     case "duplicate-missed":
       return impact === "difference" ? "Duplicates are not reported" : "Some duplicates are not reported";
     case "refused":
-      return `A valid ${REQUESTS[`${operation}`] ?? operation ?? "call"} is refused${how}`;
+      return `A valid ${REQUESTS[`${operation}`] ?? operation ?? "call"} is refused${error ? `: "${excerpt(error, 60)}"` : ""}`;
     case "undeleted":
     case "crosses-domains":
       return `${RULES[defect][2]}${where}`;
     default: {
       if (!defect.endsWith("-changed")) return `${RULES[defect][2]}${how}`;
-      return `${RULES[defect][2]}${impact === "data_loss" ? "" : where}${promise === 11 ? " after an update" : ""}${how}`;
+      return `${RULES[defect][2]}${impact === "data_loss" ? "" : where}${promise === 11 ? ", after an update" : ""}${how}`;
     }
   }
 }

@@ -98,6 +98,7 @@ export class Text {
 /** Names the first difference between two texts, so that two faults of fidelity are two findings. */
 export function differenceOf(given: string, shown: string): string {
   if (shown === given.trim()) return "its ends are trimmed";
+  if (!shown) return "nothing is left of it";
   if (given.startsWith(shown)) return "it is cut short";
   if (shown.includes(given)) return "something is added";
   if (given.normalize("NFKC") === shown.normalize("NFKC")) return "Unicode is normalised";

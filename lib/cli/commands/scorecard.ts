@@ -1,4 +1,5 @@
 import untildify from "untildify";
+import { loadConfiguredCases } from "../../cases/load.js";
 import { RUN_DEFAULTS } from "../../config/run-settings.js";
 import { LIMITS } from "../../input/limits.js";
 import { checkScorecardFiles, type ScorecardFiles, writeScorecard } from "../../report/scorecard-files.js";
@@ -46,7 +47,7 @@ export const define: DefineCommand = (command, exit) => {
         const subjects: Subject[] = [];
         for (const measure of pending) subjects.push(await measure());
 
-        const scorecard = scorecardOf(subjects);
+        const scorecard = scorecardOf(subjects, loadConfiguredCases(backend.config));
         if (flags.json) printJson(scorecard);
         else print(scorecardText(scorecard));
         const written = await writeScorecard(flags, scorecard, backend);

@@ -44,7 +44,7 @@ function findingBlock(finding: Finding, position: number, isKnown = false): stri
   ];
   return [
     `**${position}. ${plain(title)}** (${plain(about.filter(Boolean).join("; "))})`,
-    code(detail, 1200),
+    codeBlock(detail),
     folded("Proof", body.filter(Boolean).join("\n\n")),
   ]
     .filter(Boolean)

@@ -54,7 +54,7 @@ export function scorecardBlocks(scorecard: Scorecard): string[] {
   function findingBlocks(entry: Entry, finding: Entry["findings"][number]): string[] {
     const { title, impact, promise, detail, command } = finding;
     const [number, proof] = [numberOf(entry, finding), proofLines(finding).join("\n")];
-    const evidence = [code(detail, 1200), proof && codeBlock(proof), command && `Repeat it with ${code(command)}`];
+    const evidence = [codeBlock(detail), proof && codeBlock(proof), command && `Repeat it with ${code(command)}`];
     return [
       `<a id="finding-${number.replace(".", "-")}"></a>**${number} ${plain(title)}** (${plain(impact)}${promise ? `; ${promiseName(promise)}` : ""})`,
       folded("Proof", evidence.filter(Boolean).join("\n\n")),
@@ -66,7 +66,7 @@ export function scorecardBlocks(scorecard: Scorecard): string[] {
     [
       entry.server && `${code(entry.server)}.`,
       entry.runs.length > 0 && `From ${plain(runsText(entry))}.`,
-      !entry.findings.length && "No finding.",
+      entry.tested && !entry.findings.length && "No finding.",
       ...entry.notes.map(plain),
     ]
       .filter(Boolean)

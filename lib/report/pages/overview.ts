@@ -20,7 +20,7 @@ const LISTED = 5;
 async function latestRun(site: Site, { results }: OpenRun): Promise<Content> {
   const { run_id, target, models, started_at } = results;
   return html`<div class="heading"><div class="row"><h1>${site.written ? "Report" : "Latest run"}</h1>${statusBadge(results)}</div><p>On ${excerpt(target, 80)}. ${link(site, { page: "run", run_id }, "Open the run")}</p></div>
-${progressNotice(site, results)}${results.bench && gateOf(site, results).notice}${findingsSection(site, results)}
+${progressNotice(site, results)}${results.bench && gateOf(site, results).notice}${findingsSection(site, results)}${results.bench && !site.written && notice(html`A bench looks for no faults. ${link(site, { page: "scorecard" }, "The scorecard")} has the findings of each target.`, "pending")}
 <div class="card stack">${scoreboard(results)}${facts([
     ["Run", runLink(site, run_id)],
     ["Target", excerpt(target, 80)],

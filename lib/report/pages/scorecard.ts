@@ -40,7 +40,7 @@ export function scorecardBody(site: Site, scorecard: Scorecard): Content {
     const [heads = [], ...lines] = overviewRows(entries);
     const sideBySide = (some: Entry[]): Content =>
       dataTable(`Scorecard of ${some.map(nameOf).join(", ")}`, rowsOf(entries), [
-        ["measure", ({ name }) => html`<b>${name}</b>`, "text prose"],
+        ["measure", ({ name }) => html`<b>${name}</b>`, "whole prose"],
         ...some.map((entry): Column<Row> => [nameOf(entry), (row) => cellOf(entry, row), "text wide named"]),
       ]);
     return [
@@ -70,7 +70,7 @@ export function scorecardBody(site: Site, scorecard: Scorecard): Content {
       nameOf(entry),
       [
         notes.map((note) => notice(note)),
-        cards.length ? html`<ol class="stack">${cards}</ol>` : html`<p>No finding.</p>`,
+        cards.length ? html`<ol class="stack">${cards}</ol>` : entry.tested && html`<p>No finding.</p>`,
       ],
       [
         server && `${server}; `,
@@ -96,7 +96,7 @@ export async function scorecardPage(site: Site): Promise<Page> {
   return {
     title: "Scorecard",
     body: [
-      subjects.length ? scorecardBody(site, scorecardOf(subjects)) : html`<h1>Scorecard</h1>`,
+      subjects.length ? scorecardBody(site, scorecardOf(subjects, site.cases)) : html`<h1>Scorecard</h1>`,
       notice(hint, "pending"),
     ],
   };

@@ -159,6 +159,7 @@ del, ins { border-radius: 3px; text-decoration: none; font-weight: 700; backgrou
 .root-cause h3 { font-size: 1.05rem; }
 .root-cause:target { border-color: var(--link); box-shadow: 0 0 0 1px var(--link); scroll-margin-top: 1rem; }
 .promises li { display: grid; grid-template-columns: 9.5rem 11.5rem minmax(0, 1fr); gap: .1rem .7rem; padding: .35rem 1rem; align-items: baseline; }
+td.named .badge { white-space: normal; overflow-wrap: normal; border-radius: .7rem; }
 .linked { color: inherit; }
 th.named { color: var(--ink); font-size: .92rem; font-weight: 700; }
 th.named::first-letter { text-transform: none; }
@@ -203,7 +204,7 @@ label:has(select) { flex: 1 1 16rem; min-width: 0; }
   .problems li, .finding, .difference { grid-template-columns: minmax(0, 1fr); }
   .promises li { grid-template-columns: minmax(0, 1fr) auto; }
   .promises small { grid-column: span 2; }
-  .stacking td.named { flex: 1 1 40%; }
+  .stacking td.named { flex: 0 0 calc(50% - .55rem); }
   .problems small { display: inline; margin-left: .5rem; }
   .call > summary { grid-template-columns: .6rem minmax(0, 1fr) 3.6rem; gap: .2rem .6rem; align-items: baseline; padding-inline: .4rem; }
   .call .what { grid-column: span 2; }

@@ -1,7 +1,8 @@
 import { type Finding, rankOf } from "../../checks/findings/finding.js";
 import { groupBy } from "../../system/group-by.js";
-import { type PromiseResult, passedAlways } from "../promises.js";
+import { isKeptInFull, type PromiseResult, passedAlways } from "../promises.js";
 import type { RunResults } from "../run-document.js";
+import { measuredOf } from "../statistics/rates.js";
 
 /** One column of a scorecard before it is worked out: one run, or one run of each workload on one target. */
 export interface Subject {
@@ -28,6 +29,10 @@ export interface Entry {
   promises: PromiseResult[];
   /** A skipped case counts as not passed, so that skipping never helps. */
   cases: { passed: number; of: number } | null;
+  /** `null` unless every default case was in the run. */
+  promises_kept_in_full: number | null;
+  /** Whether any case or history was judged. If not, to have no finding says nothing. */
+  tested: boolean;
   explored_calls: number | null;
   /** Only what was measured in full. */
   retrieval: Retrieval[];
@@ -64,12 +69,22 @@ function doubtsOf({ run_id, totals, left_behind }: RunResults): string[] {
   ];
 }
 
-export function entryOf(subject: Subject): Entry {
+/** `suite` are the ids of the default cases. */
+export function entryOf(subject: Subject, suite: string[]): Entry {
   const { name, runs, notes = [] } = subject;
   const [cases, explored, { bench } = { bench: undefined }] = [
     runOf(subject, "cases"),
     runOf(subject, "explore"),
     runOf(subject, "bench"),
+  ];
+  const [promises, asked] = [promisesOf(cases, explored), new Set(cases?.cases.map(({ test_id }) => test_id))];
+  const lacking = suite.filter((id) => !asked.has(id)).length;
+  const tested = [cases, explored].some((run) => run && measuredOf(run.totals));
+  const remarks = [
+    cases && lacking > 0 && `The run leaves out ${lacking} of the ${suite.length} default cases.`,
+    (cases ?? explored) &&
+      !tested &&
+      "Nothing could be tested. `brainproof doctor` tells whether the profile is the cause.",
   ];
   return {
     name,
@@ -83,13 +98,13 @@ export function entryOf(subject: Subject): Entry {
       totals,
     })),
     findings: findingsOf(runs),
-    promises: promisesOf(cases, explored),
+    ...{ promises, tested, promises_kept_in_full: cases && !lacking ? promises.filter(isKeptInFull).length : null },
     cases: cases ? { passed: cases.cases.filter(passedAlways).length, of: cases.cases.length } : null,
     explored_calls: explored?.metrics.calls ?? null,
     retrieval:
       bench?.parts.flatMap(({ hash, metrics, complete }) =>
         complete && metrics.queries ? { dataset: bench.dataset, hash, metrics } : [],
       ) ?? [],
-    notes: [...notes, ...runs.flatMap(doubtsOf)],
+    notes: [...notes, ...remarks.flatMap((each) => each || []), ...runs.flatMap(doubtsOf)],
   };
 }

@@ -1,7 +1,7 @@
 import { IMPACTS, PROMISES } from "../../checks/state/rules.js";
 import { excerpt } from "../../system/plain-text.js";
 import { score } from "../bench-rows.js";
-import { isKeptInFull, statusText } from "../promises.js";
+import { statusText } from "../promises.js";
 import { duration, figure } from "../wording.js";
 import type { Entry, Retrieval } from "./entry.js";
 
@@ -27,9 +27,11 @@ const sizeText = (size: Retrieval): string => `${figure(documentsOf(size))} docu
 const metricsAt = ({ retrieval }: Entry, size: Retrieval): Retrieval["metrics"] | undefined =>
   retrieval.find(({ hash }) => hash === size.hash)?.metrics;
 
-function impactCounts({ findings }: Entry): string {
+function impactCounts({ findings, tested }: Entry): string | undefined {
   const counts = IMPACTS.map((impact) => [findings.filter((each) => each.impact === impact).length, impact] as const);
-  return counts.flatMap(([count, impact]) => (count ? `${count} ${impact}` : [])).join(", ") || "none";
+  return (
+    counts.flatMap(([count, impact]) => (count ? `${count} ${impact}` : [])).join(", ") || (tested ? "none" : undefined)
+  );
 }
 
 const CASES: Row = {
@@ -75,8 +77,7 @@ export function rowsOf(entries: Entry[]): Row[] {
     CASES,
     {
       name: "promises kept in full",
-      cell: ({ cases, promises }) =>
-        cases && promises.length ? `${promises.filter(isKeptInFull).length} of ${promises.length}` : undefined,
+      cell: ({ promises_kept_in_full: count }) => (count === null ? undefined : `${count} of ${PROMISES.length}`),
     },
     { name: "calls explored", cell: ({ explored_calls: calls }) => (calls === null ? undefined : figure(calls)) },
     ...PROMISES.map(
@@ -104,7 +105,7 @@ export function overviewRows(entries: Entry[]): string[][] {
   const { shared } = retrievalRows(entries);
   const worst: Row = {
     name: "worst finding",
-    cell: ({ findings: [first] }) => (first ? `${first.title} (${first.impact})` : "none"),
+    cell: ({ findings: [first], tested }) => (first ? `${first.title} (${first.impact})` : tested ? "none" : undefined),
   };
   const rows = [worst, CASES, ...shared.filter(({ name }) => /^(nDCG|search p95|reply)/.test(name))];
   const lines = entries.map((entry) => [nameOf(entry), ...rows.map(({ cell }) => cell(entry) ?? NONE)]);

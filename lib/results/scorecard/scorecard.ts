@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import type { Case } from "../../cases/schema.js";
 import { counted } from "../../system/plain-text.js";
 import type { RunResults } from "../run-document.js";
 import { type Entry, entryOf, runOf, type Subject } from "./entry.js";
@@ -18,12 +19,14 @@ export interface Scorecard {
 
 const hashesOf = ({ cases }: RunResults): string[] => cases.map(({ hash }) => hash).sort();
 
+const sizesOf = ({ cases }: RunResults): string =>
+  cases.map(({ test_id, hash }) => `${test_id} (${hash.slice(0, 6)})`).join(" and ");
+
 /** Why two runs of one workload measure different things. */
 function differenceOf(run: RunResults, other: RunResults): string | undefined {
   if (run.workload === "bench") {
     const isShared = hashesOf(run).some((hash) => hashesOf(other).includes(hash));
-    if (!isShared)
-      return `another dataset: its documents or questions (${run.bench?.dataset}) are not those of ${other.run_id} (${other.bench?.dataset})`;
+    if (!isShared) return `another dataset or size: ${sizesOf(run)}, not ${sizesOf(other)}`;
     return run.bench?.depth === other.bench?.depth
       ? undefined
       : `another depth: ${run.bench?.depth} results, not ${other.bench?.depth}`;
@@ -55,8 +58,9 @@ const distinctlyNamed = (subjects: Subject[]): Subject[] =>
       : subject,
   );
 
-/** Puts each subject into the first group with all of whose members it can be compared. */
-export function scorecardOf(subjects: Subject[]): Scorecard {
+/** Puts each subject into the first group with all of whose members it can be compared. `cases` are the configured ones. */
+export function scorecardOf(subjects: Subject[], cases: Pick<Case, "test_id" | "default_set">[] = []): Scorecard {
+  const suite = cases.flatMap(({ test_id, default_set }) => (default_set ? test_id : []));
   const groups: { reason: string | null; members: Subject[] }[] = [];
   for (const subject of distinctlyNamed(subjects)) {
     const reasons = groups.map(({ members }) => members.map((each) => whyApart(subject, each)).find(Boolean));
@@ -64,7 +68,10 @@ export function scorecardOf(subjects: Subject[]): Scorecard {
     if (fitting) fitting.members.push(subject);
     else groups.push({ reason: reasons[0] ?? null, members: [subject] });
   }
-  return { format: 1, groups: groups.map(({ reason, members }) => ({ reason, entries: members.map(entryOf) })) };
+  return {
+    format: 1,
+    groups: groups.map(({ reason, members }) => ({ reason, entries: members.map((each) => entryOf(each, suite)) })),
+  };
 }
 
 export const entriesOf = ({ groups }: Scorecard): Entry[] => groups.flatMap(({ entries }) => entries);
