@@ -24,6 +24,13 @@ const FINDINGS = {
     const kept = await find("quorvex");
     return words.some((word, n) => replies[n].includes(word) && !kept.includes(word));
   },
+  "corrupts its store": async ({ store, find }) => {
+    for (let round = 0; round < 100; round++) {
+      await Promise.all([300, 10, 100, 1].map((size, n) => store(`note${round}x${n}`, "barley ".repeat(size))));
+      if (/in JSON|after JSON|of JSON|valid JSON/.test(await find("quorvex"))) return true;
+    }
+    return false;
+  },
   // A race, which shows in only some rounds.
   "finds a deleted note": async ({ storeNow, remove, find }) => {
     for (let round = 0; round < 40; round++) {
@@ -87,17 +94,18 @@ const FINDINGS = {
   "reads NOT as an operator": misses("alphaquor NOT betaquor", "alphaquor NOT betaquor"),
 };
 
-/** The id of the finding that each check confirms. */
+/** The id of the finding that each check confirms, or a pattern for it. */
 const IDS = {
   "stores a copy": "duplicate-missed",
   "loses parallel writes": "lost: overlap",
   "finds a deleted note": "undeleted: overlap",
   "keeps the old text under an id": "change-lost: promise 1",
-  "mixes two parallel writes of an id": "text-changed: words or signs",
+  "mixes two parallel writes of an id": "text-changed: overlap",
   "loses the writes of a second process": "lost: second process",
-  "refuses a query that starts with *": "refused",
+  "refuses a query that starts with *": /^refused: .*Search Failed/,
+  "corrupts its store": /^(breakdown: )?refused: (Unexpected|Unterminated|Expected)/,
   "does not store a text again after an update": "duplicate-false: replacement",
-  "takes two spellings of an accent in an id as one": "text-changed: it is another document's",
+  "takes two spellings of an accent in an id as one": "ids-merged",
   "trims an id": "id-changed",
   "misses a word after a NUL": "not-found",
   "trims a text": "text-changed: its ends are trimmed",
@@ -170,7 +178,7 @@ const SERVERS = {
     }),
     ["stores a copy"],
   ],
-  "knowledge-graph": [graph, GRAPH_FINDINGS],
+  "knowledge-graph": [graph, [...GRAPH_FINDINGS, "corrupts its store"]],
   "memory-bank": [
     (call) => ({
       store: (fileName, content) => call("memory_bank_write", { projectName: "notes", fileName, content }),
@@ -259,9 +267,13 @@ function mem0StoresCopy({ command, args, env, cwd }) {
 export async function confirm({ name, connect }, ids) {
   const [calls, findings = []] = name === "mem0" ? [undefined, ["stores a copy"]] : (SERVERS[name] ?? []);
   const results = [];
-  for (const finding of findings.filter((each) => !ids || ids.includes(IDS[each]))) {
+  for (const finding of findings) {
+    const matching = ids?.filter((id) =>
+      IDS[finding] instanceof RegExp ? IDS[finding].test(id) : IDS[finding] === id,
+    );
     const check = (start) => (calls ? overMcp(start, calls, FINDINGS[finding]) : mem0StoresCopy(start));
-    results.push({ finding, id: IDS[finding], isSeen: await onEmptyStore(connect, check) });
+    if (!matching || matching.length)
+      results.push({ finding, ids: matching, isSeen: await onEmptyStore(connect, check) });
   }
   return results;
 }

@@ -52,7 +52,7 @@ async function scored(target) {
     target,
     findings.map(({ id }) => id),
   );
-  confirmed.set(name, new Set(seen.flatMap(({ id, isSeen }) => (isSeen ? id : []))));
+  confirmed.set(name, new Set(seen.flatMap(({ ids, isSeen }) => (isSeen ? ids : []))));
   const doubts = findings.flatMap(({ id }) => (confirmed.get(name).has(id) ? [] : id));
   printRow(name, `${cases.passed} of ${cases.of}`, findings.length, doubts.join(", "), notes.join(" "));
   return !doubts.length;

@@ -26,6 +26,7 @@ test.each([
   ["versions-as-text", "VER-001", "The wrong version of a document is kept", "data_loss", 6],
   ["lists-first-page", "LST-001", "A listing misses a stored document", "wrong_result", 1],
   ["highlights-matches", "CTX-001 RAW-005", "A text comes back changed in searches", "wrong_result", 2],
+  ["ids-ignore-case", "SID-001", expect.stringContaining("are taken for one"), "data_loss", 2],
   ["truncates-titles", "STO-003", "A title comes back changed", "data_loss", 2],
   ["deletes-by-prefix", "DEL-003", "A document is gone after another one is deleted", "data_loss", 7],
   ["caches-searches", "DEL-001 STO-006 SUP-001", expect.stringContaining("repeated search"), "leak", 1],

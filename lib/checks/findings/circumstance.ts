@@ -76,6 +76,11 @@ function ofFalseDuplicate({ event, writes }: Scene): Circumstance | undefined {
 
 const MISSES = ["not-found", "unsupported", "evidence-missing"];
 
+function wasWrittenTwiceAtOnce({ own }: Scene): boolean {
+  const [before, last] = [own.at(-2), own.at(-1)];
+  return before?.by === "script" && last?.by === "script" && before.index === last.index;
+}
+
 function hasNewText({ own }: Scene): boolean {
   const [before, last] = [own.at(-2), own.at(-1)];
   return !!before && before.operation !== "delete" && before.args.content !== last?.args.content;
@@ -84,6 +89,7 @@ function hasNewText({ own }: Scene): boolean {
 export function circumstanceOf({ name, manner = "" }: CheckResult, scene?: Scene): Circumstance | undefined {
   const noted = OF_STATE[CIRCUMSTANCES.indexOf(manner)];
   if (noted || !scene) return noted;
+  if (name === "text-changed" && wasWrittenTwiceAtOnce(scene)) return "overlap";
   if (name === "duplicate-false") return ofFalseDuplicate(scene);
   if (MISSES.includes(name) && !manner && hasNewText(scene)) return "new text";
   if (name === "not-found" && scene.own.length === 1 && earlierRead(scene)) return "repeated read";

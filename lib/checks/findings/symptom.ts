@@ -1,6 +1,5 @@
 import { cutTo } from "../../contract/fit.js";
 import { type History, refusalOf } from "../../contract/history.js";
-import type { Item } from "../../contract/operation.js";
 import type { OperationName } from "../../contract/operations/index.js";
 import { type CheckResult, describeFailure } from "../check-result.js";
 import { offers, type Promises } from "../state/document.js";
@@ -8,10 +7,11 @@ import { CIRCUMSTANCES, isRule, RULES, type Rule } from "../state/rules.js";
 import { type Circumstance, circumstanceOf, earlierRead, promiseAtStake, type Scene, sceneOf } from "./circumstance.js";
 import { type Failure, firstViolation, wholeHistory } from "./failure.js";
 import type { Finding, Impact, Proof } from "./finding.js";
+import { isMistaken, isRenamed } from "./ids.js";
 import { proofOf } from "./proof.js";
 
-/** The rules, and: a listing lacks a document; the stored text is not the latest; a failure that no rule describes. */
-export type Defect = Rule | "unlisted" | "change-lost" | "other";
+/** The rules, and: two ids name one document; a listing lacks a document; the stored text is not the latest; a failure that no rule describes. */
+export type Defect = Rule | "ids-merged" | "unlisted" | "change-lost" | "other";
 
 /** One wrong reply, in terms that do not depend on the case that met it. */
 export interface Symptom {
@@ -44,23 +44,6 @@ type Described = Pick<Symptom, "defect" | "manner" | "promise">;
 const MANNERED: string[] = ["text-changed", "not-found", "refused"];
 const BY_PROMISE: Record<number, Defect> = { 6: "stale", 7: "undeleted", 8: "crosses-domains", 11: "stale" };
 
-const bare = (id: string): string =>
-  id
-    .normalize("NFKC")
-    .replace(/[^\p{L}\p{N}]/gu, "")
-    .toLowerCase();
-
-/** Whether a search shows a document under an id that was never written, and that is a written one but for its form. */
-function isRenamed(about = "", scene?: Scene): boolean {
-  const written = new Set(scene?.writes.map(({ subject = "" }) => subject));
-  const isNew = ({ id }: Item): boolean => !written.has(id) && bare(id) === bare(about);
-  return (
-    scene?.event.operation !== "fetch" &&
-    !!scene?.event.result.items.some(isNew) &&
-    [...written].some((id) => bare(id) === bare(about))
-  );
-}
-
 function describe(
   { name, manner, promise, about }: CheckResult,
   scene: Scene | undefined,
@@ -70,7 +53,9 @@ function describe(
   const { operation, result } = scene?.event ?? {};
   if (name === "stale" && (operation === "fetch" || (!canFetch && promise === 1)))
     return { defect: "change-lost", manner: `promise ${promise}`, promise };
-  if (["not-found", "never-stored", "lost"].includes(name) && isRenamed(about, scene))
+  if (scene && ["never-stored", "lost", "text-changed"].includes(name) && isMistaken(about, scene))
+    return { defect: "ids-merged", promise: 2 };
+  if (scene && ["not-found", "never-stored", "lost"].includes(name) && isRenamed(about, scene))
     return { defect: "id-changed", promise: 2 };
   if (name === "lost" && operation === "list") return { defect: "unlisted", promise };
   if (name === "lost" && operation === "fetch" && result?.items.length)
@@ -89,8 +74,10 @@ function describe(
 function impactOf(
   { defect, circumstance, operation }: Omit<Symptom, "impact" | "detail" | "example">,
   canFetch: boolean,
+  isOverwritten: boolean,
 ): Impact {
   if (defect === "change-lost") return "data_loss";
+  if (defect === "ids-merged") return isOverwritten ? "data_loss" : "wrong_result";
   if (defect === "unlisted" || defect === "other") return "wrong_result";
   if (defect === "not-found" && !canFetch && ["restart", "second process", "overlap"].includes(`${circumstance}`))
     return "data_loss";
@@ -108,12 +95,12 @@ export function symptomOf(
   const scene = sceneOf(history, check);
   const canFetch = offers(promises, "fetch", "text") && promises.ids !== "none";
   const described = describe(check, scene, canFetch);
-  const circumstance = circumstanceOf(check, scene);
+  const circumstance = described.defect.startsWith("id") ? undefined : circumstanceOf(check, scene);
   const promise = (circumstance && promiseAtStake(circumstance, check.name, scene)) ?? described.promise;
   const symptom = { ...described, circumstance, promise, operation: scene?.event.operation };
   return {
     ...symptom,
-    impact: impactOf(symptom, canFetch),
+    impact: impactOf(symptom, canFetch, !!scene?.own.length && scene.event.operation === "fetch"),
     error: refusalOf(scene?.event),
     isRepeated: !!scene && !!earlierRead(scene),
     detail: cutTo(describeFailure({ ...check, promise: undefined }), LONGEST_DETAIL),

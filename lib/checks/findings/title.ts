@@ -33,6 +33,7 @@ const IN_CIRCUMSTANCE: Partial<Record<Defect, Partial<Record<Circumstance, strin
     overlap: "Of parallel writes to one document, the wrong one is kept",
     restart: "A change is lost in a restart",
   },
+  "text-changed": { overlap: "A text comes back changed after parallel writes to it" },
   undeleted: { restart: "A deleted document is back after a restart" },
   "duplicate-missed": { overlap: "Copies that arrive together are not reported as duplicates" },
   "duplicate-false": {
@@ -75,6 +76,8 @@ function plainTitle({ defect, manner, promise, operation, impact, error }: Sympt
   switch (defect) {
     case "other":
       return manner ? `A reply fails the check "${manner}"` : "A repetition fails through the server, by no known rule";
+    case "ids-merged":
+      return "Two ids that differ only in letter case, accents or signs are taken for one";
     case "unlisted":
       return "A listing misses a stored document";
     case "change-lost":

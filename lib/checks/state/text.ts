@@ -106,7 +106,8 @@ export function differenceOf(given: string, shown: string): string {
   if (ours === theirs) return "white space";
   let at = 0;
   while (at < ours.length && ours[at] === theirs[at]) at++;
-  const character = ours[at] ?? "";
+  // The difference may begin in the middle of a surrogate pair.
+  const [character = ""] = ours.slice(/[\udc00-\udfff]/.test(ours[at] ?? "") ? at - 1 : at);
   if (/[\p{Cc}\p{Cf}\p{Cn}]/u.test(character)) return "invisible characters";
   return /[^ -~]/.test(character) ? "characters beyond ASCII" : "words or signs";
 }

@@ -71,13 +71,19 @@ const merged = (first: Finding, second: Finding): Finding => ({
 /** A finding as its shrunk history shows it, which may have shed a circumstance that was not the cause. */
 function refine(finding: Finding, { check, history, calls }: ShrunkHistory, promises: Promises): Finding {
   const { example = { test_id: "", rep: 0 }, cases, histories } = finding;
-  const symptom = { ...symptomOf(check, history, example, promises), promise: check.promise };
-  const [shown] = rootCauses([symptom], { reportsDuplicates: finding.impact !== "difference" });
-  const isSame = shown?.id === finding.id;
+  const seen = symptomOf(check, history, example, promises);
+  // Beyond the first three promises, the check's is the one that the minimal history has shown to be at stake.
+  const promise = (check.promise ?? 0) > 3 ? check.promise : seen.promise;
+  const [shown] = rootCauses([{ ...seen, promise }], { reportsDuplicates: finding.impact !== "difference" });
+  const isSame = shown?.id === finding.id && promise === finding.promise;
   return {
-    ...{ ...finding, ...(!isSame && shown), detail: symptom.detail, proof: proofOfCalls(calls) },
-    ...{ promise: check.promise, cases, histories, example, kind: finding.kind },
-    ...(isSame && check.promise !== finding.promise && { promises: shown?.promises }),
+    ...finding,
+    ...(!isSame && shown),
+    detail: seen.detail,
+    proof: proofOfCalls(calls),
+    cases,
+    histories,
+    example,
   };
 }
 

@@ -45,7 +45,9 @@ export const runOf = ({ runs }: Subject, workload: RunResults["workload"]): RunR
 /** A root cause that several runs met is told once, by its worst impact and then by a shrunk proof. */
 function findingsOf(runs: RunResults[]): Entry["findings"] {
   const all = runs.flatMap(({ run_id, findings }) => findings.map((finding) => ({ ...finding, run_id })));
-  const merged = [...groupBy(all, ({ id, title }) => id ?? title).values()].map((same) => {
+  const merged = [
+    ...groupBy(all, ({ id, title }) => id?.replace("breakdown: refused", "refused") ?? title).values(),
+  ].map((same) => {
     const [best = same[0]] = same.toSorted((a, b) => rankOf(a) - rankOf(b) || Number(!a.shrunk) - Number(!b.shrunk));
     const promises = [...new Set(same.flatMap((each) => each.promises ?? []))].sort((a, b) => a - b);
     return { ...best, promises };
