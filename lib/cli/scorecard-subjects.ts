@@ -15,6 +15,7 @@ import { type RunRecord, runIdSchema } from "../store/records.js";
 import type { Backend } from "./backend.js";
 import { notify, warn } from "./command.js";
 import { followRun } from "./follow-run.js";
+import { onInterrupt } from "./interrupt.js";
 import { shrinkRun } from "./shrink-run.js";
 
 export const SCORECARD_DEFAULTS = { seconds: 10, reps: 1, sizes: [100, 1000] };
@@ -65,7 +66,15 @@ async function runFor(backend: Backend, request: RunRequest, flags: MeasureFlags
   if (stored) return stored;
   const run = await followRun(backend, () => backend.runner.start(request));
   if (run.status === "cancelled") throw new Error(`run ${run.run_id} was cancelled, so there is no scorecard`);
-  return shrinkRun(backend.store, run, { shrink: true, shrinkSeconds: request.seconds });
+  let isInterrupted = false;
+  const stopListening = onInterrupt(() => {
+    isInterrupted = true;
+  });
+  const shrunk = await shrinkRun(backend.store, run, { shrink: true, shrinkSeconds: request.seconds }).finally(
+    stopListening,
+  );
+  if (isInterrupted) throw new Error("shrinking was cancelled, so there is no scorecard");
+  return shrunk;
 }
 
 const resultsOf = async ({ store, flags }: Backend, run: RunRecord): Promise<RunResults> =>

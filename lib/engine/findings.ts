@@ -18,6 +18,8 @@ import { readEvidence } from "./evidence.js";
 
 /** Of each case's failures, so many are looked through for the brain's, and so many of those are read. */
 const SAMPLED = { listed: 50, read: 5 };
+/** Findings are a part of a run's record, and DynamoDB takes no item above 400 kB. */
+const PROOF_BYTES = 150_000;
 const READS = { concurrency: 8 };
 
 /** A run's failures as the work on findings needs them. */
@@ -99,6 +101,15 @@ async function symptomsOfHistories(source: Source): Promise<Symptom[]> {
   return symptoms;
 }
 
+/** The worst findings keep their proofs, for as long as there is room. The others still name their example. */
+function fitted(findings: Finding[]): Finding[] {
+  let room = PROOF_BYTES;
+  return findings.map(({ proof, ...finding }) => {
+    room -= Buffer.byteLength(JSON.stringify(proof ?? ""));
+    return room >= 0 ? { ...finding, proof } : finding;
+  });
+}
+
 /** The root causes of a run's failures with cause `brain`, worst first. */
 export async function readRootCauses(
   store: Store,
@@ -113,9 +124,10 @@ export async function readRootCauses(
   const explored = request.workload === "explore";
   const symptoms = await (explored ? symptomsOfHistories(source) : symptomsOfCases(source, cases));
   const passed = new Set(cases.flatMap(({ test_id, totals }) => (totals.pass ? test_id : [])));
-  return rootCauses(symptoms, {
+  const findings = rootCauses(symptoms, {
     concurrent: !explored && request.concurrency > 1,
     reportsDuplicates:
       source.sawDuplicate || request.cases.some((each) => passed.has(each.test_id) && expectsDuplicate(each)),
   });
+  return fitted(findings);
 }

@@ -9,6 +9,7 @@ import { unexplored } from "../workloads/explore/index.js";
 import type { RunRequest, RunSummary } from "./artifacts.js";
 import { metricsOf, readBench } from "./bench-summary.js";
 import { MAX_LEFT_LISTED } from "./clean-up.js";
+import { withCrashProof } from "./crash-proof.js";
 import type { Environment } from "./environment.js";
 import { createFigures } from "./figures.js";
 import { readRootCauses } from "./findings.js";
@@ -73,7 +74,8 @@ export async function summarize(env: Environment, runId: string): Promise<RunRec
   await store.putCaseSummaries(summary.cases);
   const aftermath = await aftermathOf(store, run, request);
   const explored = run.workload === "explore" && (await explorationOf(env, runId, summary));
-  const findings = withTrouble(await readRootCauses(store, runId, request, summary.cases), aftermath.findings);
+  const trouble = await pMap(aftermath.findings ?? [], (each) => withCrashProof(store, runId, each));
+  const findings = withTrouble(await readRootCauses(store, runId, request, summary.cases), trouble);
   const bench = await readBench(store, runId, request);
   return updateRun(store, runId, ({ epoch, stop, finished_at }) => {
     // It has been resumed meanwhile, and is no longer ours to end.

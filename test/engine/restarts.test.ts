@@ -51,6 +51,14 @@ test("a server that ends twice at the same call fails a case that is held to the
   expect(restarts).toBe(2);
 });
 
+test("the finding of a crash has the call at which the server ended every time", async () => {
+  const file = caseFile({ documents, script: [{ ingest: "D1" }, { search: '"{{canary.1}}' }] });
+  const { first, findings } = await runOnce({ target: filed("crashes"), cases: [file] });
+  expect(first.outcome).toBe("error");
+  expect(findings).toMatchObject([{ id: "crash", command: expect.stringContaining("T-1 1") }]);
+  expect(findings[0].proof.lines.join()).toMatch(/brain_search.*no reply/);
+});
+
 test("a module on {{tmp}} is restarted too", async () => {
   const module = `export default () => {
     const held = new Map();

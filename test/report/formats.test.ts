@@ -80,7 +80,7 @@ test("other people's text stays text in every format", async () => {
   expect(cellsOf(all.csv).filter((cell) => /^\s*[=+@-]/.test(cell))).toEqual([]);
   expect(cellsOf(all.csv)).toContainEqual(expect.stringMatching(/^'=cmd\|"x"/));
 
-  const outsideCode = all.markdown.replace(/\\.|(`+).*?[^`]\1(?!`)/g, "");
+  const outsideCode = all.markdown.replace(/\\.|(`+).*?[^`]\1(?!`)/gs, "");
   expect(outsideCode).not.toMatch(/<script|<img|@team|\[a\]|cmd\||^# more/m);
 });
 

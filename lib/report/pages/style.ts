@@ -158,7 +158,8 @@ del, ins { border-radius: 3px; text-decoration: none; font-weight: 700; backgrou
 .root-cause > .stack { padding: .8rem 1rem; gap: .35rem; }
 .root-cause h3 { font-size: 1.05rem; }
 .root-cause:target { border-color: var(--link); box-shadow: 0 0 0 1px var(--link); scroll-margin-top: 1rem; }
-.promises li { display: grid; grid-template-columns: 9.5rem 11.5rem minmax(0, 1fr); gap: .1rem .7rem; padding: .35rem 1rem; align-items: baseline; }
+.promises li { display: grid; grid-template-columns: 9.5rem 13rem minmax(0, 1fr); gap: .1rem .7rem; padding: .35rem 1rem; align-items: baseline; }
+tr:has(.named) td { vertical-align: top; }
 td.named .badge { white-space: normal; overflow-wrap: normal; border-radius: .7rem; }
 .linked { color: inherit; }
 th.named { color: var(--ink); font-size: .92rem; font-weight: 700; }
@@ -184,7 +185,7 @@ label:has(select) { flex: 1 1 16rem; min-width: 0; }
 @media (max-width: 44rem) {
   header div, main, footer { padding-inline: .75rem; }
   h1 { font-size: 1.3rem; }
-  header div { gap: 0 .9rem; }
+  header div { gap: 0 .9rem; padding-top: .4rem; }
   header nav { gap: .7rem; font-size: .92rem; }
   .tiles { display: flex; flex-wrap: wrap; gap: .5rem 1.4rem; }
   .tiles:has([data-count]) > :first-child { flex-basis: 100%; }
@@ -201,6 +202,7 @@ label:has(select) { flex: 1 1 16rem; min-width: 0; }
   .stacking td:empty { display: none; }
   .stacking td.prose { flex-basis: 100%; }
   .stacking td::before { content: attr(data-head); display: block; color: var(--quiet); font-size: .75rem; }
+  .stacking td.whole.prose::before { content: none; }
   .problems li, .finding, .difference { grid-template-columns: minmax(0, 1fr); }
   .promises li { grid-template-columns: minmax(0, 1fr) auto; }
   .promises small { grid-column: span 2; }
