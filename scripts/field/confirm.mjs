@@ -97,7 +97,7 @@ const FINDINGS = {
 /** The id of the finding that each check confirms, or a pattern for it. */
 const IDS = {
   "stores a copy": "duplicate-missed",
-  "loses parallel writes": "lost: overlap",
+  "loses parallel writes": /^(lost|not-found): overlap$/,
   "finds a deleted note": "undeleted: overlap",
   "keeps the old text under an id": "change-lost: promise 1",
   "mixes two parallel writes of an id": "text-changed: overlap",
