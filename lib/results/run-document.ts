@@ -97,9 +97,9 @@ function ratesOf(cases: Totals[]): Pick<CaseResult, keyof typeof rates> {
 }
 
 /** The package that `npx` or `uvx` is asked for, with its version. */
-function packageOf({ connect: { package: name, command, args = [] } }: RunRequest["target"]): string | null {
+function packageOf({ connect: { package: npm, pypi, command, args = [] } }: RunRequest["target"]): string | null {
   const pinned = args.find((each) => typeof each === "string" && /^[\w@/.[\],-]+(==|@)\d[\w.-]*$/.test(each));
-  return name ?? ((command === "npx" || command === "uvx") && pinned ? `${pinned}` : null);
+  return npm ?? pypi ?? ((command === "npx" || command === "uvx") && pinned ? `${pinned}` : null);
 }
 
 async function resultsOf(

@@ -18,7 +18,8 @@ function published(entry, confirmed) {
   );
   const left = entry.findings.length - findings.length;
   const notes = left ? [`Findings that raw calls did not confirm are left out: ${left}.`] : [];
-  return { ...entry, server: entry.server ?? mem0Package(), runs: [], findings, promises, notes };
+  const server = entry.name === "mem0" ? mem0Package() : entry.server;
+  return { ...entry, server, runs: [], findings, promises, notes };
 }
 
 const introduction = ({ npm, pypi }) => `# Scorecard of real servers

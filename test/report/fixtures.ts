@@ -30,12 +30,12 @@ export function scratchStore(files = {}) {
 export async function storeRun(
   store,
   outcomes,
-  { cases = {}, result = {}, target = "reference", running = false, attempt = 0, ...request } = {},
+  { cases = {}, result = {}, target = "reference", connect, running = false, attempt = 0, ...request } = {},
 ) {
   const asked = {
     ...template,
     ...request,
-    target: { ...template.target, name: target },
+    target: { ...template.target, name: target, ...(connect && { connect }) },
     cases: Object.entries(outcomes).map(([test_id, letters]) => ({
       ...{ ...template.cases[0], test_id, category: test_id.split("-")[0].toLowerCase(), repetitions: letters.length },
       ...cases[test_id],

@@ -134,3 +134,14 @@ test("a server's text stays text in every form of the scorecard and in a bug rep
   writeFileSync(files.markdown, "My notes");
   expect(() => checkScorecardFiles(files)).toThrow("is not a scorecard");
 });
+
+test.each([
+  [{ package: "@scope/notes@1.2.3" }, "@scope/notes@1.2.3"],
+  [{ pypi: "notes[sqlite]==4.5", with: ["other==1.0"] }, "notes[sqlite]==4.5"],
+  [{ command: "uvx", args: ["notes==4.5"] }, "notes==4.5"],
+  [{ command: "node", args: ["server.js"] }, null],
+])("a server that is started as %j is named %s", async (connect, name) => {
+  const { store } = scratchStore();
+  const run = await storeRun(store, { "STO-001": "p" }, { connect });
+  expect((await runResults(store, run)).server).toBe(name);
+});
