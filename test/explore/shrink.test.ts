@@ -4,8 +4,10 @@ import { inject } from "../../lib/brain/faults/fault.js";
 import { faultNamed } from "../../lib/brain/faults/index.js";
 import { parseCase } from "../../lib/cases/parse.js";
 import { callLines } from "../../lib/checks/findings/raw-calls.js";
+import { reduceTexts } from "../../lib/diagnose/explore/reduce.js";
 import { shrinkHistory } from "../../lib/diagnose/explore/shrink.js";
 import { inProcess } from "../../lib/diagnose/in-process.js";
+import { cutAt } from "../../lib/diagnose/tokens.js";
 import { parseYaml } from "../../lib/input/yaml-source.js";
 import { runInProcess } from "../support/in-process.js";
 import { histories } from "./support.js";
@@ -60,4 +62,24 @@ test("a shrink whose time is up before its first trial gives no case", async () 
   const brain = inProcess(faultNamed("deleted-in-fetch"));
   const violated = await firstViolation(brain, "late");
   expect(await shrinkHistory(violated, { ...brain, name: "late", until: 0 })).toBeUndefined();
+});
+
+test("two texts of one id are not shortened until only a space tells them apart", async () => {
+  const call = (operation, subject) => [{ operation, subject, domain: "brain-test" }];
+  const documents = ["zqa is moored. ", "zqa is sunk. "].map((content, i) => ({
+    ...{ label: `D${i + 1}`, source_id: "note", title: "Note", version: 1, content },
+  }));
+  const texts = ({ documents }) => new Set(documents.map(({ content }) => content));
+  const reduction = {
+    best: { documents, script: [call("ingest", "D1"), call("ingest", "D2"), call("fetch", "D2")], own_server: false },
+    ...{ cut: cutAt({ canary: "zqa" }), grain: "character", plainId: (label) => label },
+    async offer(candidate) {
+      if (texts(candidate).size === 2) reduction.best = candidate;
+      return reduction.best === candidate;
+    },
+  };
+  await reduceTexts(reduction);
+  const [first, second] = [...texts(reduction.best)].map((text) => text.trim());
+  expect(first).toBe("zqa");
+  expect(second).toMatch(/^zqa ?\S$/);
 });

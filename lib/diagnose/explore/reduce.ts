@@ -173,8 +173,14 @@ async function shortenTexts(reduction: Reduction): Promise<void> {
   for (const field of ["content", "title"] as const) {
     for (const text of new Set(reduction.best.documents.map((each) => each[field]))) {
       const { best } = reduction;
-      await shorten(reduction, text, (shorter) =>
-        offer(mapDocuments(best, (each) => (each[field] === text ? { ...each, [field]: shorter } : each))),
+      // Two texts that came to differ only at their ends would make a lost write look like a trimmed one.
+      const others = best.documents.map((each) => each[field].trim()).filter((other) => other !== text.trim());
+      await shorten(
+        reduction,
+        text,
+        async (shorter) =>
+          !others.includes(shorter.trim()) &&
+          offer(mapDocuments(best, (each) => (each[field] === text ? { ...each, [field]: shorter } : each))),
       );
     }
   }
