@@ -12,6 +12,8 @@ ops:
     tool: create_entities
     args:
       entities: [{ name: "{{source_id}}", entityType: document, observations: ["{{content}}"] }]
+    # The reply lists what was created, so an empty list says that the name is taken.
+    when: { duplicate: '^\[\]$' }
   search:
     tool: search_nodes
     args: { query: "{{query}}" }

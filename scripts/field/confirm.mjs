@@ -137,12 +137,7 @@ const graph = (call) => ({
   store: (name, text) => call("create_entities", { entities: [{ name, entityType: "note", observations: [text] }] }),
   find: (query) => call("search_nodes", { query }),
 });
-const GRAPH_FINDINGS = [
-  "stores a copy",
-  "loses parallel writes",
-  "loses the writes of a second process",
-  "keeps the old text under an id",
-];
+const GRAPH_FINDINGS = ["stores a copy", "loses parallel writes", "loses the writes of a second process"];
 
 /** A server without a search is asked for both files. */
 const readBoth = (read) => async () => `${await read("first")}${await read("second")}`;

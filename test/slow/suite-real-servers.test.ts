@@ -14,9 +14,14 @@ test("server-memory has a handful of findings, from the lost parallel writes to 
   const { findings, totals } = await runOnce({ target: "server-memory" });
   expect(findings[0]).toMatchObject({ title: "Parallel writes are lost", impact: "data_loss" });
   expect(findings.at(-1)).toMatchObject({ impact: "difference", cases: ["CON-003", "DDP-001", "DDP-002"] });
-  expect(findings.length).toBeLessThanOrEqual(4);
+  expect(findings.length).toBeLessThanOrEqual(3);
   expect(findings.filter(documented("server-memory").lacks)).toEqual([]);
   expect(totals.error).toBe(0);
+});
+
+test("server-memory is not accused of dropping a write when its reply says that it created nothing", async () => {
+  const { totals, left_behind } = await runOnce({ target: "server-memory", cases: ["STO-007"] });
+  expect([totals.pass, left_behind]).toEqual([1, 0]);
 });
 
 // Two processes of memory-libsql can lock each other out for minutes, by a race. It passes that case otherwise.
