@@ -3,7 +3,9 @@ import { REPORTED_FAULTS } from "../../bench/explore/reported-faults.mjs";
 import { inject } from "../../lib/brain/faults/fault.js";
 import { faultNamed } from "../../lib/brain/faults/index.js";
 import { parseCase } from "../../lib/cases/parse.js";
-import { callLines } from "../../lib/checks/findings/raw-calls.js";
+import { callLines, rawCalls } from "../../lib/checks/findings/raw-calls.js";
+import { promisesOf } from "../../lib/checks/state/document.js";
+import { refine } from "../../lib/diagnose/explore/findings.js";
 import { reduceTexts } from "../../lib/diagnose/explore/reduce.js";
 import { shrinkHistory } from "../../lib/diagnose/explore/shrink.js";
 import { inProcess } from "../../lib/diagnose/in-process.js";
@@ -82,4 +84,15 @@ test("two texts of one id are not shortened until only a space tells them apart"
   const [first, second] = [...texts(reduction.best)].map((text) => text.trim());
   expect(first).toBe("zqa");
   expect(second).toMatch(/^zqa ?\S$/);
+});
+
+test("the proof of a history that has stayed long holds the write that the wrong reply is about", async () => {
+  const brain = inProcess(faultNamed("deleted-in-fetch"));
+  const { history, check } = await firstViolation(brain, "long");
+  const wrong = history.find(({ id }) => id === check.event);
+  const beside = Array.from({ length: 20 }, (_, n) => ({ ...wrong, id: `beside#${n}`, subject: "other" }));
+  const crowded = [...history.slice(0, history.indexOf(wrong) + 1), ...beside];
+  const shrunk = { check, history: crowded, calls: rawCalls(crowded, wrong, false) };
+  const { proof } = refine({ cases: [] }, shrunk, promisesOf(brain.target, await brain.adapter.capabilities()));
+  expect(proof.lines.join("\n")).toMatch(/brain_delete.*brain_fetch.*this reply is the wrong one/s);
 });

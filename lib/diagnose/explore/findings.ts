@@ -69,18 +69,20 @@ const merged = (first: Finding, second: Finding): Finding => ({
 });
 
 /** A finding as its shrunk history shows it, which may have shed a circumstance that was not the cause. */
-function refine(finding: Finding, { check, history, calls }: ShrunkHistory, promises: Promises): Finding {
+export function refine(finding: Finding, { check, history, calls }: ShrunkHistory, promises: Promises): Finding {
   const { example = { test_id: "", rep: 0 }, cases, histories } = finding;
   const seen = symptomOf(check, history, example, promises);
   // Beyond the first three promises, the check's is the one that the minimal history has shown to be at stake.
   const promise = (check.promise ?? 0) > 3 ? check.promise : seen.promise;
   const [shown] = rootCauses([{ ...seen, promise }], { reportsDuplicates: finding.impact !== "difference" });
   const isSame = shown?.id === finding.id && promise === finding.promise;
+  const whole = proofOfCalls(calls);
   return {
     ...finding,
     ...(!isSame && shown),
     detail: seen.detail,
-    proof: proofOfCalls(calls),
+    // The last calls of a history that has stayed long may lack the very writes that the wrong reply is about.
+    proof: whole.omitted ? seen.proof : whole,
     cases,
     histories,
     example,
