@@ -56,6 +56,18 @@ const FINDINGS = {
     }
     return false;
   },
+  "leaves an empty text when it is killed in a write": async ({ read }, withSecond) => {
+    for (let round = 0; round < 60; round++) {
+      const ids = Array.from({ length: 16 }, (_, n) => `note${round}x${n}`);
+      await withSecond(async ({ store, kill }) => {
+        await store(`first${round}`, sentence("quorvex"));
+        await Promise.race([...ids.map((id) => store(id, sentence(id))), sleep(round % 10)]);
+        kill();
+      });
+      if ((await Promise.all(ids.map(read))).includes("")) return true;
+    }
+    return false;
+  },
   "loses the writes of a second process": async ({ store, find }, withSecond) =>
     withSecond(async (second) => {
       const words = Array.from({ length: 20 }, (_, n) => [`quorvex${n}a`, `quorvex${n}b`]);
@@ -91,6 +103,7 @@ const FINDINGS = {
   "drops invisible characters": changes(`${sentence("quorvex")} \u200fRight \u{1F469}\u200d\u{1F52C}.`),
   "misses accented capitals": misses("éçaüquorvex", "ÉÇAÜQUORVEX"),
   "misses a word in Chinese text": misses("这座名叫龙泉青岚的桥全长四百米。", "龙泉青岚"),
+  "misses a phrase with a control character": misses("a\u0014 betaquor", "a\u0014 betaquor"),
   "reads NOT as an operator": misses("alphaquor NOT betaquor", "alphaquor NOT betaquor"),
 };
 
@@ -101,6 +114,7 @@ const IDS = {
   "finds a deleted note": "undeleted: overlap",
   "keeps the old text under an id": "change-lost: promise 1",
   "mixes two parallel writes of an id": "text-changed: overlap",
+  "leaves an empty text when it is killed in a write": "text-changed: nothing is left of it",
   "loses the writes of a second process": "lost: second process",
   "refuses a query that starts with *": /^refused: .*Search Failed/,
   "corrupts its store": /^(breakdown: )?refused: (Unexpected|Unterminated|Expected)/,
@@ -113,6 +127,7 @@ const IDS = {
   "drops invisible characters": "text-changed: invisible characters",
   "misses accented capitals": "not-found: in another letter case",
   "misses a word in Chinese text": "not-found: by a word inside Chinese text",
+  "misses a phrase with a control character": "not-found: by a phrase",
   "reads NOT as an operator": "not-found: by a phrase",
 };
 
@@ -164,7 +179,13 @@ const SERVERS = {
           .join("\n");
       },
     }),
-    ["stores a copy", "reads NOT as an operator", "refuses a query that starts with *", "finds a deleted note"],
+    [
+      "stores a copy",
+      "reads NOT as an operator",
+      "misses a phrase with a control character",
+      "refuses a query that starts with *",
+      "finds a deleted note",
+    ],
   ],
   chroma: [
     (call) => ({
@@ -180,7 +201,12 @@ const SERVERS = {
       find: readBoth((fileName) => call("memory_bank_read", { projectName: "notes", fileName })),
       read: (fileName) => call("memory_bank_read", { projectName: "notes", fileName }),
     }),
-    ["stores a copy", "keeps the old text under an id", "mixes two parallel writes of an id"],
+    [
+      "stores a copy",
+      "keeps the old text under an id",
+      "mixes two parallel writes of an id",
+      "leaves an empty text when it is killed in a write",
+    ],
   ],
   "memory-keeper": [
     (call) => ({
@@ -240,12 +266,14 @@ async function onEmptyStore(connect, work) {
 
 async function overMcp(start, calls, check) {
   const client = new Client({ name: "confirm", version: "1" });
-  await client.connect(new StdioClientTransport({ ...start, stderr: "ignore" }));
+  const transport = new StdioClientTransport({ ...start, stderr: "ignore" });
+  await client.connect(transport);
+  const kill = () => process.kill(transport.pid, "SIGKILL");
   const call = (name, args) =>
     client
       .callTool({ name, arguments: args })
       .then(({ content }) => content.map(({ text }) => text).join("\n"), String);
-  return check(calls(call), (second) => overMcp(start, calls, second)).finally(() => client.close());
+  return check({ ...calls(call), kill }, (second) => overMcp(start, calls, second)).finally(() => client.close());
 }
 
 /** mem0ai is a library, so its own methods are called, in Python. */
