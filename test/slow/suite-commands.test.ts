@@ -1,10 +1,10 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { FAULTS } from "../../lib/brain/faults/index.js";
+import { CASES } from "../suite/bundled.js";
 import { brainproof } from "../support/cli.js";
 import { caseFile, runOnce, yamlFile } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
-import { CASES } from "./bundled.js";
 
 const inScratch = (args, files?) => brainproof(args, { cwd: scratch(files) });
 
