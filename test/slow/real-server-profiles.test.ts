@@ -46,19 +46,24 @@ test("memory-bank returns a text as it was given, and nothing remains of its fol
 test.each([
   ["@modelcontextprotocol/server-memory", "MEMORY_FILE_PATH={{tmp}}/memory.jsonl"],
   ["mcp-memory-libsql", "LIBSQL_URL=file:{{tmp}}/memory.db"],
-])("the draft that init writes for %s passes doctor unedited", async (name, variable) => {
-  const cwd = scratch();
-  await brainproof(["init", "--env", variable, "--", "node", packagePath("node_modules", name, "dist/index.js")], {
-    cwd,
-    reject: true,
-  });
-  const { exitCode, stdout } = await brainproof(["doctor", ...THREE], { cwd });
-  expect(stdout).toMatch(
-    /ok +ingest.*ok +search.*ok +delete.*2 of 3 cases can run.*lacks brain_answer_verified.*VRF-001/s,
-  );
-  expect(exitCode).toBe(0);
-  expect(readFileSync(join(cwd, "brain.yaml"), "utf8")).not.toContain("CHECK");
-});
+])(
+  "the draft that init writes for %s passes doctor unedited, and blames no second write to an id",
+  async (name, variable) => {
+    const cwd = scratch();
+    await brainproof(["init", "--env", variable, "--", "node", packagePath("node_modules", name, "dist/index.js")], {
+      cwd,
+      reject: true,
+    });
+    const { exitCode, stdout } = await brainproof(["doctor", ...THREE], { cwd });
+    expect(stdout).toMatch(
+      /ok +ingest.*ok +search.*ok +delete.*2 of 3 cases can run.*lacks brain_answer_verified.*VRF-001/s,
+    );
+    expect(exitCode).toBe(0);
+    const target = join(cwd, "brain.yaml");
+    expect(readFileSync(target, "utf8")).not.toContain("CHECK");
+    expect((await runOnce({ cases: ["STO-007"], target })).first.outcome).toBe("pass");
+  },
+);
 
 test.each(Object.keys(SHAPES))(
   "the draft for a server with %s passes doctor, and nothing is left or lost",

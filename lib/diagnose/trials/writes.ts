@@ -12,6 +12,13 @@ import { isStored, type Mistake, quote, replied, replyText, show, store, type Tr
 const SAYS_DUPLICATE =
   /\w*duplicate\w*"\s*:\s*true|\w*duplicate\w*(?!\w|"\s*:)|already[ _](exists?|stored|there|saved|known)|identical/i;
 
+/** A pattern for a reply that says that nothing new was stored: in words, or by an empty list of what was created. */
+function duplicatePattern(reply: string): string | undefined {
+  if (reply === "[]") return "^\\[\\]$";
+  const [words] = SAYS_DUPLICATE.exec(reply) ?? [];
+  return words && escapeRegExp(words).replace(/\s+/g, "\\s*");
+}
+
 function asDuplicate({ ops }: Target, problem: string, event: Event, pattern?: string): Mistake {
   const key = "ops.ingest.when.duplicate";
   return {
@@ -39,8 +46,7 @@ const copy =
       const original = await store(session, first);
       await show(session, [first]);
       const event = await store(session, second);
-      const [words] = SAYS_DUPLICATE.exec(replyText(event)) ?? [];
-      const pattern = words && escapeRegExp(words).replace(/\s+/g, "\\s*");
+      const pattern = duplicatePattern(replyText(event));
       const isNew = pattern && !new RegExp(pattern).test(replyText(original));
       if (isStored(event)) await show(session, [second]);
       if (event.result.duplicate || (event.outcome === "ok" && !isNew) || !target.ops)
