@@ -37,7 +37,8 @@ That is the default cases once each, a bench on the built-in corpus, and explori
 ${pypi} for one from PyPI. The times are from ${availableParallelism()} cores of an ${cpus()[0].model}.
 
 For every finding here, a failure of the same kind was then shown by calls that do not go through brainproof. A broken
-promise links to its finding and the proof. A kept promise is one that these runs could not break; a race or a rare fault may have escaped them.
+promise links to its finding and the proof. A kept promise is one that these runs could not break; a race or a rare fault
+may have escaped them.
 The 95% interval of an nDCG@10 is about ±0.12 at 100 documents and ±0.05 at 1,000.
 
 ## Results`;
