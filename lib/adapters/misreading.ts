@@ -6,13 +6,10 @@ import type { Item } from "../contract/operation.js";
 import { OPERATIONS } from "../contract/operations/index.js";
 import { shownText } from "../contract/reply.js";
 import { looseKey } from "../input/tidy.js";
-import { excerpt } from "../system/plain-text.js";
+import { excerpt, standsIn } from "../system/plain-text.js";
 import { ownWords } from "./availability.js";
 import { fieldsOf } from "./mapping-schema.js";
 import { lineOf, type Target } from "./profile.js";
-
-const holds = (raw: string, text: string): boolean =>
-  raw.includes(text) || raw.includes(JSON.stringify(text).slice(1, -1));
 
 const isOf = ({ text = "" }: Item, { content }: Document): boolean => says(content, text) || says(text, content);
 
@@ -32,10 +29,9 @@ export function misreading(
     documents.some((each) => each.source_id === item.id && (item.text === undefined || isOf(item, each)));
   if (items.some(isRead)) return undefined;
 
-  const [raw, sent] = [shownText(reply), JSON.stringify(args)];
-  const document = documents.find(
-    ({ content }) => CANARY.test(content) && holds(raw, content) && !holds(sent, content),
-  );
+  const raw = shownText(reply);
+  const [isShown, wasSent] = [standsIn(raw), standsIn(JSON.stringify(args ?? {}))];
+  const document = documents.find(({ content }) => CANARY.test(content) && isShown(content) && !wasSent(content));
   if (!document) return undefined;
   const mistake = (key: string, problem: string): UnreadableReply =>
     new UnreadableReply(

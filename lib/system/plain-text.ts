@@ -27,3 +27,17 @@ export const withEscapes = (text: string): string =>
       .map((unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`)
       .join(""),
   );
+
+const CONTROLS: Record<string, string> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t" };
+
+/** Undoes the backslash escapes of a string literal in JSON, JavaScript or Python. */
+export const withoutEscapes = (text: string): string =>
+  text.replace(/\\(x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}|.)/g, (_, code: string) =>
+    code.length > 1 ? String.fromCodePoint(Number.parseInt(code.slice(1), 16)) : (CONTROLS[code] ?? code),
+  );
+
+/** A test of whether a text stands in `raw`, as it is or with escapes. */
+export function standsIn(raw: string): (text: string) => boolean {
+  const plain = withoutEscapes(raw);
+  return (text) => raw.includes(text) || plain.includes(text);
+}

@@ -1,6 +1,7 @@
 import { replyOf } from "../../contract/history.js";
 import type { Item } from "../../contract/operation.js";
 import { textOf } from "../../contract/reply.js";
+import { standsIn } from "../../system/plain-text.js";
 import { type State, statesNow, type Tracked } from "./document.js";
 import type { Read } from "./read.js";
 import { boundBy, objectionToAbsence, RETRIEVAL_RULES } from "./retrieval.js";
@@ -28,8 +29,7 @@ const unanimous = (objections: (Objection | false | undefined)[]): Objection | u
 /** Where a pattern reads the reply and the whole text is in there, it may be the pattern that has lost or changed it. */
 function mayBeMisread({ event, promises }: Read, document: Tracked, { rule }: Objection): boolean {
   if (!event.operation || !promises.operations[event.operation]?.prose || !MISREADINGS.has(rule)) return false;
-  const raw = textOf(replyOf(event) ?? {});
-  const holds = (text: string): boolean => raw.includes(text) || raw.includes(JSON.stringify(text).slice(1, -1));
+  const holds = standsIn(textOf(replyOf(event) ?? {}));
   return statesNow(document).some((state) => state && holds(state.text.content));
 }
 
