@@ -6,12 +6,13 @@ import type { Item } from "../contract/operation.js";
 import { OPERATIONS } from "../contract/operations/index.js";
 import { shownText } from "../contract/reply.js";
 import { looseKey } from "../input/tidy.js";
-import { excerpt, standsIn } from "../system/plain-text.js";
+import { excerpt, standsIn, withoutEscapes } from "../system/plain-text.js";
 import { ownWords } from "./availability.js";
 import { fieldsOf } from "./mapping-schema.js";
 import { lineOf, type Target } from "./profile.js";
 
-const isOf = ({ text = "" }: Item, { content }: Document): boolean => says(content, text) || says(text, content);
+const isOf = ({ text = "" }: Item, { content }: Document): boolean =>
+  [text, withoutEscapes(text)].some((form) => says(content, form) || says(form, content));
 
 /**
  * A path can fit a reply and still be the wrong one. That shows when one of our documents stands whole in the raw

@@ -1,9 +1,11 @@
 import { wordsOf } from "../claims/words.js";
+import { withoutEscapes } from "../system/plain-text.js";
 import type { Ledger } from "./ledger.js";
 
-/** Whether all of a stored text is ours. A server may cut or respace it, but may not have added to it. */
+/** Whether all of a stored text is ours. A server may cut, respace or escape it, but may not have added to it. */
 export function addsNothing(ledger: Ledger, sourceId: string, text = ""): boolean {
   const own = ledger.textsOf(sourceId);
+  if (own.includes(withoutEscapes(text))) return true;
   const { documents } = ledger.corpus;
   if (own.some((each) => each.includes(text)) || documents.some(({ content }) => content.includes(text))) return true;
   // A server may also join a document's id and title, or whole texts of ours, to each other.

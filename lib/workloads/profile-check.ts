@@ -6,7 +6,7 @@ import { UnreadableReply } from "../contract/adapter.js";
 import type { Document } from "../contract/document.js";
 import { type Event, type History, replyOf } from "../contract/history.js";
 import { textOf } from "../contract/reply.js";
-import { excerpt } from "../system/plain-text.js";
+import { excerpt, withoutEscapes } from "../system/plain-text.js";
 import { HEALTH, healthSample } from "./health.js";
 import { argumentsFor } from "./ingest.js";
 import { lookUp } from "./lookup.js";
@@ -62,6 +62,15 @@ function showsOtherText({ session, capabilities }: Connected, event: Event): boo
   );
 }
 
+/** Prose that prints a text as a string literal does not show how the text is stored. */
+const showsEscapes = ({ session, capabilities }: Connected, { operation, result }: Event): boolean =>
+  !!operation &&
+  !!capabilities.operations[operation]?.prose &&
+  result.items.some(({ id, text = "" }) => {
+    const written = session.ledger.textsOf(id);
+    return !written.includes(text) && written.includes(withoutEscapes(text));
+  });
+
 async function checkUpdate(context: Connected, sample: Document): Promise<void> {
   const changed = { ...sample, content: healthSample(context, "changed").content };
   const event = await context.session.ask("update", argumentsFor("update", changed), HEALTH);
@@ -86,6 +95,10 @@ export async function checkMappings(context: Connected, symptom: Event): Promise
   const [updates, deletes] = [made.includes("update"), made.includes("delete")];
   const reads = [symptom, ...session.history.filter(({ by }) => by === "health")];
   const altered = reads.find((event) => showsOtherText(context, event));
+  if (altered && showsEscapes(context, altered)) {
+    const key = `ops.${altered.operation}`;
+    throw suspect(context, key, `the reply shows a text with escapes; set ${key}.snippets to true`, altered);
+  }
   if (!capabilities.operations.ingest || !(altered || updates || deletes)) return;
 
   const sample = healthSample(context, "mapped");

@@ -34,6 +34,13 @@ const searching =
   });
 const oneLine = (text) => text.replace(/\s+/g, " ").replaceAll("|", "/");
 
+/** A fetch that prints its note as Python prints an object. */
+export const printsLiterals = ({ held, byId }) => ({
+  get_note: byId((id) =>
+    held.has(id) ? `Note(text='${JSON.stringify(held.get(id).text).slice(1, -1)}')` : refuse(`Note ${id} not found`),
+  ),
+});
+
 /** Each quirk, with what its draft has to say. */
 export const QUIRKS = {
   "a path in its not-found reply": [

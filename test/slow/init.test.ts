@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { test } from "vitest";
 import { parse, stringify } from "yaml";
 import { serveOverHttp } from "../../lib/brain/http.js";
-import { QUIRKS, quirkyServer } from "../adapters/quirky-servers.js";
+import { printsLiterals, QUIRKS, quirkyServer } from "../adapters/quirky-servers.js";
 import { brainproof } from "../support/cli.js";
 import { runOnce } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
@@ -37,6 +37,15 @@ test.concurrent.for(Object.entries(QUIRKS))(
     expect([...held.keys()]).toEqual([1]);
   },
 );
+
+test.concurrent("texts that a fetch prints with escapes are not compared", async ({ expect, onTestFinished }) => {
+  const { cwd, held, target, draft } = await drafted({ onTestFinished }, printsLiterals);
+  expect(draft).toMatch(/CHECK.*with escapes[\s\S]*tool: get_note[\s\S]*snippets: true/);
+  const { totals } = await runOnce({ cases: ["RAW-*", "DEL-001"], target, store: join(cwd, "store") });
+  expect(totals).toMatchObject({ fail: 0, error: 0 });
+  expect(totals.pass).toBeGreaterThan(0);
+  expect([...held.keys()]).toEqual([1]);
+});
 
 test.concurrent("--arg gives what only the user knows", async ({ expect, onTestFinished }) => {
   const change = ({

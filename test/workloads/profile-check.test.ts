@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { quirkyServer } from "../adapters/quirky-servers.js";
+import { printsLiterals, quirkyServer } from "../adapters/quirky-servers.js";
 import { brainproof } from "../support/cli.js";
 import { caseFile, runOnce, smallCase, yamlFile } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
@@ -88,6 +88,31 @@ test("a pattern that spoils every text is an error; a server that trims some is 
   }));
   expect(await firstOf("RAW-001", faulty)).toMatchObject(FAILURE);
   expect([...faulty.held.keys()]).toEqual([1]);
+});
+
+const LITERAL = { fetch: { ...OPS.fetch, fields: { text: "." }, extract: { text: "^Note\\(text='([^]*)'\\)$" } } };
+
+test("a text with escapes is not deleted once a user has added to it", async () => {
+  const server = await notes(
+    (plain) => ({
+      ...printsLiterals(plain),
+      save_note: [plain.tools.save_note[0], (note) => plain.save({ ...note, text: `${note.text}\nBuy rope.` })],
+    }),
+    LITERAL,
+  );
+  await firstOf("RAW-001", server);
+  expect(server.held.get(2).text).toMatch(/retries_for.*Buy rope/s);
+});
+
+test("a text that prose shows with escapes is an error; one that is stored with escapes is a failure", async () => {
+  const printed = await notes(printsLiterals, LITERAL);
+  for (const name of ["RAW-001", "RAW-002"])
+    expect(await firstOf(name, printed)).toMatchObject(error(/with escapes; set ops.fetch.snippets to true/));
+  expect([...printed.held.keys()]).toEqual([1]);
+  const faulty = await notes(({ tools, save }) => ({
+    save_note: [tools.save_note[0], (note) => save({ ...note, text: note.text.replaceAll("\n", "\\n") })],
+  }));
+  expect(await firstOf("RAW-001", faulty)).toMatchObject(FAILURE);
 });
 
 test("a miss proves nothing while the content goes into the wrong argument", async () => {

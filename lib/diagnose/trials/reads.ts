@@ -5,6 +5,8 @@ import { createSample } from "../../adapters/sample.js";
 import { TEST_DOMAIN } from "../../cases/script-schema.js";
 import { isPreviewOf } from "../../checks/preview.js";
 import { replyOf } from "../../contract/history.js";
+import { dataOf } from "../../contract/reply.js";
+import { standsIn } from "../../system/plain-text.js";
 import { lookUp } from "../../workloads/lookup.js";
 import { poll } from "../../workloads/poll.js";
 import { isStored, quote, replied, replyText, show, store, type Trial } from "./trial.js";
@@ -14,7 +16,7 @@ const LINES =
   "The crossing is calm. ".repeat(20) +
   "End";
 
-/** A pattern may stop at a line's end, and a search may show only the start of a longer text. */
+/** A pattern may stop at a line's end, prose may escape it, and a search may show only the start of a longer text. */
 const severalLines =
   (operation: "search" | "fetch"): Trial =>
   async ({ capabilities, target, using }) => {
@@ -34,6 +36,11 @@ const severalLines =
       const { text = "" } = event?.result.items.find((item) => item.own) ?? {};
       if (!event || text === sample.content) return undefined;
       const isInReply = replyText(event).includes(sample.content);
+      const isProse = dataOf(replyOf(event) ?? {}) === undefined;
+      if (isProse && !isInReply && standsIn(replyText(event))(sample.content)) {
+        const key = `ops.${operation}.snippets`;
+        return { key, problem: `a text is shown with escapes; ${quote(event)}`, fix: { [key]: true }, orFault: true };
+      }
       if (operation === "fetch")
         return isInReply
           ? { key: "ops.fetch", problem: `a text of several lines is not read whole; ${quote(event)}` }
