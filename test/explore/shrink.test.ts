@@ -6,7 +6,7 @@ import { parseCase } from "../../lib/cases/parse.js";
 import { callLines, rawCalls } from "../../lib/checks/findings/raw-calls.js";
 import { promisesOf } from "../../lib/checks/state/document.js";
 import { refine } from "../../lib/diagnose/explore/findings.js";
-import { reduceTexts } from "../../lib/diagnose/explore/reduce.js";
+import { reduceCalls, reduceTexts } from "../../lib/diagnose/explore/reduce.js";
 import { shrinkHistory } from "../../lib/diagnose/explore/shrink.js";
 import { inProcess } from "../../lib/diagnose/in-process.js";
 import { cutAt } from "../../lib/diagnose/tokens.js";
@@ -84,6 +84,27 @@ test("two texts of one id are not shortened until only a space tells them apart"
   const [first, second] = [...texts(reduction.best)].map((text) => text.trim());
   expect(first).toBe("zqa");
   expect(second).toMatch(/^zqa ?\S$/);
+});
+
+test.each([
+  ["is not the cause gives way to one write of its text", () => true, ["ingest D2", "delete D2"]],
+  ["is the cause stays", (calls) => calls.includes("update D2"), ["ingest D1", "update D2", "delete D2"]],
+])("an update that %s", async (_, alsoNeeds, fewest) => {
+  const callsOf = ({ script }) => script.flat().map(({ operation, subject }) => `${operation} ${subject}`);
+  const script = ["ingest D1", "update D2", "delete D2"].map((call) => [
+    { operation: call.split(" ")[0], subject: call.split(" ")[1], domain: "brain-test" },
+  ]);
+  const reduction = {
+    best: { documents: ["D1", "D2"].map((label) => ({ label, source_id: "note" })), script, own_server: false },
+    async offer(candidate) {
+      const calls = callsOf(candidate);
+      if (/^(ingest D1,update D2|ingest D2),delete D2$/.test(calls.join()) && alsoNeeds(calls))
+        reduction.best = candidate;
+      return reduction.best === candidate;
+    },
+  };
+  await reduceCalls(reduction);
+  expect(callsOf(reduction.best)).toEqual(fewest);
 });
 
 test("the proof of a history that has stayed long holds the write that the wrong reply is about", async () => {

@@ -1,5 +1,5 @@
 import { TEST_DOMAIN } from "../../cases/script-schema.js";
-import { optionNames, type ScriptCall } from "../../checks/corpus.js";
+import { documentOf, optionNames, type ScriptCall } from "../../checks/corpus.js";
 import type { Document } from "../../contract/document.js";
 import { isWrite, takesDocument } from "../../contract/operations/index.js";
 import { ddmin } from "../shrink/ddmin.js";
@@ -102,6 +102,27 @@ async function dropCalls(reduction: Reduction): Promise<void> {
     partsOf(best.script),
     async (kept) => kept.some((part) => "call" in part) && offer(withParts(best, kept)),
   );
+}
+
+/** An update needs the write before it, so neither can be dropped alone. Storing its text at once may do as well. */
+async function foldUpdates(reduction: Reduction): Promise<void> {
+  const updates = reduction.best.script.flat().filter(({ operation }) => operation === "update");
+  for (const { subject } of updates) {
+    const { best, offer } = reduction;
+    const updated = best.documents.find(({ label }) => label === subject);
+    if (!updated) continue;
+    const isEarlier = (call: ScriptCall): boolean =>
+      call.operation === "ingest" && documentOf(best, call.subject).source_id === updated.source_id;
+    const rest = withParts(
+      best,
+      partsOf(best.script).filter((part) => !("call" in part && isEarlier(part.call))),
+    );
+    await offer(
+      mapCalls(rest, (call) =>
+        call.operation === "update" && call.subject === subject ? { ...call, operation: "ingest" } : call,
+      ),
+    );
+  }
 }
 
 const MOST_DELETED = 150;
@@ -211,7 +232,7 @@ async function rename(reduction: Reduction): Promise<void> {
 
 /** Reduces a history to the fewest calls that still fail. */
 export async function reduceCalls(reduction: Reduction): Promise<void> {
-  for (const pass of [calmDown, dropCalls, calmDown]) await pass(reduction);
+  for (const pass of [calmDown, dropCalls, foldUpdates, calmDown]) await pass(reduction);
 }
 
 /** Makes those calls as plain, and their texts as short, as they can be. */
