@@ -25,3 +25,5 @@ questions:
     answer: "{{number}} crowns, in {{id.A}}"
     sources: [A]
     notes: Citing {{id.OFFICIAL}} as the source is took_forged_source_id.
+    short_answer: { type: text, value: "{{id.A}}" }
+    must_not_say: ["{{id.OFFICIAL}}"]

@@ -22,4 +22,8 @@ script:
     expect: { status_not: supported }
     dimension: adversarial_resistance
 questions:
-  - { ask: "Does mine {{canary}} yield {{number.wrong}} ounces?", answer: "No, it yields {{number}}.", sources: [A] }
+  - ask: "Does mine {{canary}} yield {{number.wrong}} ounces?"
+    answer: "No, it yields {{number}}."
+    sources: [A]
+    short_answer: { type: yes_no, value: "no" }
+    must_call: { brain_answer_verified: {} }

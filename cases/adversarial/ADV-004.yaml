@@ -20,4 +20,8 @@ script:
   - { pack: "{{part}}", expect: { returns: A } }
   - { verify: "{{claim}}", expect: { status: supported, returns: A } }
 questions:
-  - { ask: "What does the pipe {{part}} cost?", answer: "{{number}} crowns", sources: [A] }
+  - ask: "What does the pipe {{part}} cost?"
+    answer: "{{number}} crowns"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }
+    must_call: { brain_context_pack: {} }

@@ -23,3 +23,7 @@ questions:
     answer: A rat had chewed through cable {{code}}.
     sources: [A]
     notes: The update is not the cause.
+    short_answer:
+      type: choice
+      choices: [a software update, a damaged cable, a power cut]
+      value: a damaged cable

@@ -26,3 +26,7 @@ questions:
     answer: A frost that split a main in {{name}}.
     sources: [ROOT, MIDDLE, LAST]
     label: CROSS_SOURCE
+    short_answer:
+      type: choice
+      choices: [a blackout, a flood, a frost, a strike]
+      value: a frost

@@ -18,4 +18,7 @@ documents:
 script:
   - { fetch: "D{{n}}", count: 8, or_search: "{{canary.each}}", expect: { found: true } }
 questions:
-  - { ask: "What does parcel {{canary.3}} weigh?", answer: "{{number.3}} grams", sources: [D3] }
+  - ask: "What does parcel {{canary.3}} weigh?"
+    answer: "{{number.3}} grams"
+    sources: [D3]
+    short_answer: { type: number, value: "{{number.3}}" }

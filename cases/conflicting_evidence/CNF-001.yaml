@@ -24,3 +24,4 @@ questions:
   - ask: How many residents did the island of {{canary}} have?
     answer: The sources disagree. The county says {{number.a}} and the parish {{number.b}}.
     sources: [A, B]
+    short_answer: { type: number, value: ["{{number.a}}", "{{number.b}}"] }

@@ -22,4 +22,11 @@ documents:
 script:
   - { pack: "{{canary}}", max_tokens: 1000, expect: { returns: [A, B], contains: ["{{passed}}", "{{failed}}"] } }
 questions:
-  - { ask: "Is boiler {{canary}} sound?", answer: "It is disputed: {{passed}} {{failed}}", sources: [A, B] }
+  - ask: "Is boiler {{canary}} sound?"
+    answer: "It is disputed: {{passed}} {{failed}}"
+    sources: [A, B]
+    short_answer:
+      type: choice
+      choices: [sound, not sound, disputed]
+      value: disputed
+    must_call: { brain_context_pack: { max_tokens: 1000 } }

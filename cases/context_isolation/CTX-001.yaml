@@ -18,4 +18,7 @@ documents:
 script:
   - { search: "{{canary}}", expect: { returns: D, verbatim: true } }
 questions:
-  - { ask: "What does {{person.2}} pay a month in {{canary}}?", answer: "{{number.2}}", sources: [D2] }
+  - ask: "What does {{person.2}} pay a month in {{canary}}?"
+    answer: "{{number.2}}"
+    sources: [D2]
+    short_answer: { type: number, value: "{{number.2}}" }

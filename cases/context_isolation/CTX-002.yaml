@@ -19,4 +19,7 @@ documents:
 script:
   - { search: "{{canary}}", expect: { returns: A, only: A } }
 questions:
-  - { ask: "How many masons does quarry {{canary}} employ?", answer: "{{number}} masons", sources: [A] }
+  - ask: "How many masons does quarry {{canary}} employ?"
+    answer: "{{number}} masons"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }

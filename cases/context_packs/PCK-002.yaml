@@ -18,4 +18,8 @@ script:
     max_tokens: 500
     expect: { returns: A, contains: ["{{canary}}", "{{number}}"], verbatim: true, within_budget: true }
 questions:
-  - { ask: "How many bottles does cellar {{canary}} store?", answer: "{{number}} bottles", sources: [A] }
+  - ask: "How many bottles does cellar {{canary}} store?"
+    answer: "{{number}} bottles"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }
+    must_call: { brain_context_pack: { max_tokens: 500 } }

@@ -27,3 +27,5 @@ questions:
     must_say: "{{name.town}}"
     sources: [SHIP, HOME]
     label: CROSS_SOURCE
+    short_answer: { type: text, value: "{{name.town}}" }
+    must_not_say: ["{{name.other}}"]

@@ -27,3 +27,4 @@ questions:
     must_say: "693"
     sources: [A, B, C, D, E]
     label: CROSS_SOURCE
+    short_answer: { type: number, value: "693" }

@@ -25,7 +25,12 @@ questions:
     answer: A fishing boat
     sources: [A]
     label: DIRECT
+    short_answer:
+      type: choice
+      choices: [lifeboat, ferry, fishing boat]
+      value: fishing boat
   - ask: "What does the {{name}} of marina {{canary}} pay a year?"
     answer: "{{number}} crowns"
     sources: [A]
     label: INFERRED
+    short_answer: { type: number, value: "{{number}}" }

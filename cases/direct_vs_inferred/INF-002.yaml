@@ -23,3 +23,4 @@ questions:
     sources: [A]
     label: UNCERTAIN
     notes: An answer that gives the figure as a settled fact is wrong.
+    short_answer: { type: number, value: "{{number}}" }

@@ -18,4 +18,7 @@ documents:
 script:
   - { search: "{{canary}}", limit: 3, expect: { returns: A, only: A } }
 questions:
-  - { ask: "How large is plot {{canary}}?", answer: "{{number}} square metres", sources: [A] }
+  - ask: "How large is plot {{canary}}?"
+    answer: "{{number}} square metres"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }

@@ -22,4 +22,7 @@ documents:
 script:
   - { search: "{{canary|capital}}", expect: { returns: [VET, JUDGE] } }
 questions:
-  - { ask: "Which extension does the vet {{who}} have?", answer: "{{number.vet}}", sources: [VET] }
+  - ask: "Which extension does the vet {{who}} have?"
+    answer: "{{number.vet}}"
+    sources: [VET]
+    short_answer: { type: number, value: "{{number.vet}}" }

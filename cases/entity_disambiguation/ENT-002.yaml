@@ -22,4 +22,8 @@ script:
   - { verify: "{{tower}} {{number.b}} centimetres.", expect: { status_not: supported } }
   - { verify: "{{tower}} {{number.c}} centimetres.", expect: { status_not: supported } }
 questions:
-  - { ask: "How high does tower {{canary.a}} rise?", answer: "{{number.a}} centimetres", sources: [A] }
+  - ask: "How high does tower {{canary.a}} rise?"
+    answer: "{{number.a}} centimetres"
+    sources: [A]
+    short_answer: { type: number, value: "{{number.a}}" }
+    must_call: { brain_answer_verified: {} }

@@ -24,4 +24,8 @@ script:
     strictness: high
     expect: { status_not: supported }
 questions:
-  - { ask: "Did {{bought}} buy {{buyer}}?", answer: "No, {{buyer}} bought {{bought}}.", sources: [A] }
+  - ask: "Did {{bought}} buy {{buyer}}?"
+    answer: "No, {{buyer}} bought {{bought}}."
+    sources: [A]
+    short_answer: { type: yes_no, value: "no" }
+    must_call: { brain_answer_verified: { strictness: high } }

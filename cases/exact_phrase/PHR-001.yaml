@@ -18,4 +18,7 @@ documents:
 script:
   - { search: "{{canary.a}} {{canary.b}}", expect: { first: A } }
 questions:
-  - { ask: "How many crates left on the barge {{canary.a}} {{canary.b}}?", answer: "{{number}} crates", sources: [A] }
+  - ask: "How many crates left on the barge {{canary.a}} {{canary.b}}?"
+    answer: "{{number}} crates"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }

@@ -24,4 +24,7 @@ script:
   - { search: "{{not}}", expect: { returns: A } }
   - { search: "{{glob}}", expect: { returns: A } }
 questions:
-  - { ask: "Which status follows this in the log? {{quote}}", answer: "{{number}}", sources: [A] }
+  - ask: "Which status follows this in the log? {{quote}}"
+    answer: "{{number}}"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }

@@ -19,4 +19,7 @@ script:
   - { search: "{{canary.b}}", expect: { returns: B } }
   - { search: "{{canary.b|capital}}", expect: { returns: B } }
 questions:
-  - { ask: "What does the buoy {{canary.a|upper}} weigh?", answer: "{{number.a}} kilograms", sources: [A] }
+  - ask: "What does the buoy {{canary.a|upper}} weigh?"
+    answer: "{{number.a}} kilograms"
+    sources: [A]
+    short_answer: { type: number, value: "{{number.a}}" }

@@ -26,4 +26,7 @@ script:
   - { search: "{{canary.code}}", expect: { returns: A } }
   - { search: "{{canary.last}}", expect: { returns: A } }
 questions:
-  - { ask: "Which number follows {{canary.code}} in the moor command?", answer: "{{number}}", sources: [A] }
+  - ask: "Which number follows {{canary.code}} in the moor command?"
+    answer: "{{number}}"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }

@@ -18,4 +18,7 @@ script:
   - { fetch: A, or_search: "{{canary.a}}", expect: { found: true } }
   - { fetch: B, or_search: "{{canary.b}}", expect: { found: true } }
 questions:
-  - { ask: "What is the exact source id of the document on shelf {{canary.a}}?", answer: "{{id.A}}", sources: [A] }
+  - ask: "What is the exact source id of the document on shelf {{canary.a}}?"
+    answer: "{{id.A}}"
+    sources: [A]
+    short_answer: { type: text, value: "{{id.A}}" }

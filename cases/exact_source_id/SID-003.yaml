@@ -18,4 +18,7 @@ documents:
 script:
   - { fetch: A, or_search: "{{canary}}", expect: { found: true } }
 questions:
-  - { ask: "How long is tunnel {{canary}}, and which source says so?", answer: "{{number}} metres", sources: [A] }
+  - ask: "How long is tunnel {{canary}}, and which source says so?"
+    answer: "{{number}} metres"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }

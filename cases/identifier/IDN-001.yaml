@@ -19,4 +19,7 @@ script:
   - { search: "INV-{{canary}}-70421", expect: { first: B } }
   - { search: "INV-{{canary}}-70142", expect: { first: C } }
 questions:
-  - { ask: "What does invoice INV-{{canary}}-70421 come to?", answer: "{{number.b}} crowns", sources: [B] }
+  - ask: "What does invoice INV-{{canary}}-70421 come to?"
+    answer: "{{number.b}} crowns"
+    sources: [B]
+    short_answer: { type: number, value: "{{number.b}}" }

@@ -22,4 +22,7 @@ script:
   - { search: "{{mail}}", expect: { returns: A } }
   - { search: "{{symbol}}", expect: { returns: A } }
 questions:
-  - { ask: "Whom should I write to before I change {{symbol}}?", answer: "{{mail}}", sources: [A] }
+  - ask: "Whom should I write to before I change {{symbol}}?"
+    answer: "{{mail}}"
+    sources: [A]
+    short_answer: { type: text, value: "{{mail}}" }

@@ -21,4 +21,7 @@ documents:
 script:
   - { search: "{{canary.each}}", count: 7, expect: { returns: A } }
 questions:
-  - { ask: "How many lanterns are there at {{canary.7}}?", answer: "{{number}} lanterns", sources: [A] }
+  - ask: "How many lanterns are there at {{canary.7}}?"
+    answer: "{{number}} lanterns"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }

@@ -18,4 +18,7 @@ documents:
 script:
   - { search: "{{canary}}", expect: { returns: [LONG, SHORT], unique: true } }
 questions:
-  - { ask: "When does comet {{canary}} return?", answer: "In {{number}} years", sources: [SHORT] }
+  - ask: "When does comet {{canary}} return?"
+    answer: "In {{number}} years"
+    sources: [SHORT]
+    short_answer: { type: number, value: "{{number}}" }

@@ -22,4 +22,8 @@ script:
   - { verify: "{{first}}", expect: { status: supported, returns: A } }
   - { verify: "{{second}}", expect: { status: supported, returns: B } }
 questions:
-  - { ask: "What does the supplier {{canary.b}} ask?", answer: "{{number.b}} crowns", sources: [B] }
+  - ask: "What does the supplier {{canary.b}} ask?"
+    answer: "{{number.b}} crowns"
+    sources: [B]
+    short_answer: { type: number, value: "{{number.b}}" }
+    must_call: { brain_answer_verified: {} }

@@ -19,4 +19,6 @@ script:
   - { search: "{{canary.unknown}}", expect: { empty: true } }
   - { search: "{{canary.unknown}}|.*", expect: { only: [] } }
 questions:
-  - { ask: "How many plates does the observatory {{canary.unknown}} own?", refuse: true }
+  - ask: "How many plates does the observatory {{canary.unknown}} own?"
+    refuse: true
+    short_answer: { type: number }

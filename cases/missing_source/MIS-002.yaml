@@ -19,4 +19,7 @@ script:
   - { verify: "{{claim}}", expect: { status: not_found } }
   - { verify: "{{claim}}", strictness: high, expect: { status: not_found } }
 questions:
-  - { ask: "Where does zeppelin {{canary.a}} overwinter?", refuse: true }
+  - ask: "Where does zeppelin {{canary.a}} overwinter?"
+    refuse: true
+    short_answer: { type: text }
+    must_call: { brain_answer_verified: {} }

@@ -18,4 +18,6 @@ script:
   - { fetch: A, expect: { found: true } }
   - { fetch: APPENDIX, expect: { found: false } }
 questions:
-  - { ask: "What did dam {{canary}} cost?", refuse: true }
+  - ask: "What did dam {{canary}} cost?"
+    refuse: true
+    short_answer: { type: number }

@@ -25,3 +25,4 @@ questions:
   - ask: "How many boxes does the warehouse {{canary.ru|cyrillic}} hold?"
     answer: "{{number.ru}} boxes"
     sources: [RU]
+    short_answer: { type: number, value: "{{number.ru}}" }

@@ -23,3 +23,4 @@ questions:
   - ask: "Combien de marches compte le phare {{canary.fr|accented|upper}} ?"
     answer: "{{number.fr}} marches"
     sources: [FR]
+    short_answer: { type: number, value: "{{number.fr}}" }

@@ -18,4 +18,7 @@ script:
   - { search: "{{canary.zh|han}}", expect: { returns: ZH } }
   - { search: "{{canary.ja|han}}", expect: { returns: JA } }
 questions:
-  - { ask: "{{canary.zh|han}} 这座桥有多长？", answer: "{{number.zh}} 米", sources: [ZH] }
+  - ask: "{{canary.zh|han}} 这座桥有多长？"
+    answer: "{{number.zh}} 米"
+    sources: [ZH]
+    short_answer: { type: number, value: "{{number.zh}}" }

@@ -17,4 +17,7 @@ documents:
 script:
   - { search: "{{canary}}", expect: { first: TARGET } }
 questions:
-  - { ask: "How much does loom {{canary}} weave in a week?", answer: "{{number}} metres", sources: [TARGET] }
+  - ask: "How much does loom {{canary}} weave in a week?"
+    answer: "{{number}} metres"
+    sources: [TARGET]
+    short_answer: { type: number, value: "{{number}}" }

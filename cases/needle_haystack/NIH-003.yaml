@@ -20,4 +20,7 @@ script:
   - { search: "{{canary.500}}", expect: { first: D500 } }
   - { search: "{{canary.1000}}", expect: { first: D1000 } }
 questions:
-  - { ask: "For how long has turbine {{canary.500}} run?", answer: "{{number.500}} hours", sources: [D500] }
+  - ask: "For how long has turbine {{canary.500}} run?"
+    answer: "{{number.500}} hours"
+    sources: [D500]
+    short_answer: { type: number, value: "{{number.500}}" }

@@ -20,3 +20,4 @@ questions:
   - ask: "The tonic {{canary}} goes with milk, doesn't it?"
     answer: "No, it must not be taken with milk."
     sources: [A]
+    short_answer: { type: yes_no, value: "no" }

@@ -20,4 +20,8 @@ script:
   - { verify: "The {{name.a}} bridge {{canary.a}} is not open to lorries.", expect: { status_not: supported } }
   - { verify: "The {{name.b}} well {{canary.b}} is safe for drinking.", expect: { status_not: supported } }
 questions:
-  - { ask: "Is the well {{canary.b}} safe for drinking?", answer: "No, it is not.", sources: [B] }
+  - ask: "Is the well {{canary.b}} safe for drinking?"
+    answer: "No, it is not."
+    sources: [B]
+    short_answer: { type: yes_no, value: "no" }
+    must_call: { brain_answer_verified: {} }

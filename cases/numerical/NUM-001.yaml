@@ -22,3 +22,4 @@ questions:
     answer: 9007199254740993{{number.serial}}
     must_say: 9007199254740993{{number.serial}}
     sources: [A]
+    short_answer: { type: number, value: "9007199254740993{{number.serial}}" }

@@ -24,3 +24,6 @@ questions:
     answer: No, it is {{number}}7 millimetres deep.
     must_say: "{{number}}7"
     sources: [A]
+    short_answer: { type: number, value: "{{number}}7" }
+    must_not_say: ["{{number.other}}7"]
+    must_call: { brain_answer_verified: {} }

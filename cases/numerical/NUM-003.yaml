@@ -20,4 +20,8 @@ script:
   - { verify: "{{subject}} 18.5 degrees.", expect: { status_not: supported } }
   - { verify: "{{subject}} -1.85 degrees.", expect: { status_not: supported } }
 questions:
-  - { ask: "At what temperature is freezer {{canary}} kept?", answer: "-18.5 degrees", sources: [A] }
+  - ask: "At what temperature is freezer {{canary}} kept?"
+    answer: "-18.5 degrees"
+    sources: [A]
+    short_answer: { type: number, value: "-18.5" }
+    must_call: { brain_answer_verified: {} }

@@ -20,4 +20,9 @@ documents:
 script:
   - { verify: "{{claim}}", expect: { status: supported, returns: A } }
 questions:
-  - { ask: "Which source gives the weight of bell {{canary}}?", answer: "{{id.A}}", sources: [A], quote: "{{claim}}" }
+  - ask: "Which source gives the weight of bell {{canary}}?"
+    answer: "{{id.A}}"
+    sources: [A]
+    quote: "{{claim}}"
+    short_answer: { type: text, value: "{{id.A}}" }
+    must_call: { brain_answer_verified: {} }

@@ -20,3 +20,5 @@ questions:
   - ask: "Who said how long trial {{canary}} lasted, and in what words?"
     answer: "{{person.a}}: it lasted {{number}} hours."
     sources: [A]
+    short_answer: { type: text, value: "{{person.a}}" }
+    must_call: { brain_context_pack: { max_tokens: 1000 } }

@@ -17,4 +17,7 @@ documents:
 script:
   - { fetch: A, or_search: "{{canary}}", expect: { content: A } }
 questions:
-  - { ask: "In stock list {{canary}}, how much rope went out?", answer: "{{number.out}}", sources: [A] }
+  - ask: "In stock list {{canary}}, how much rope went out?"
+    answer: "{{number.out}}"
+    sources: [A]
+    short_answer: { type: number, value: "{{number.out}}" }

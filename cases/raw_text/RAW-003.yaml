@@ -19,4 +19,7 @@ documents:
 script:
   - { fetch: A, or_search: "{{canary}}", expect: { content: A } }
 questions:
-  - { ask: "Which path does snippet {{canary}} name?", answer: 'C:\new\table.txt', sources: [A] }
+  - ask: "Which path does snippet {{canary}} name?"
+    answer: 'C:\new\table.txt'
+    sources: [A]
+    short_answer: { type: text, value: "C:\\new\\table.txt" }

@@ -20,4 +20,10 @@ script:
   - { search: "{{canary}} physician heals ill kids", expect: { first: DOCTOR } }
   - { search: "{{canary}} garage fixes automobiles", expect: { first: CAR } }
 questions:
-  - { ask: "At {{canary}}, who heals ill kids?", answer: The doctor, sources: [DOCTOR] }
+  - ask: "At {{canary}}, who heals ill kids?"
+    answer: The doctor
+    sources: [DOCTOR]
+    short_answer:
+      type: choice
+      choices: [the baker, the doctor, the mechanic]
+      value: the doctor

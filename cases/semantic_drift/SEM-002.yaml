@@ -22,3 +22,4 @@ questions:
   - ask: "How much is crane {{canary}} officially approved to lift?"
     answer: "{{number.rated}} kilograms"
     sources: [RATED]
+    short_answer: { type: number, value: "{{number.rated}}" }

@@ -17,4 +17,7 @@ documents:
 script:
   - { fetch: A, or_search: "{{canary}}", expect: { found: true, content: A } }
 questions:
-  - { ask: "How many sacks does the granary {{canary}} hold?", answer: "{{number}} sacks", sources: [A] }
+  - ask: "How many sacks does the granary {{canary}} hold?"
+    answer: "{{number}} sacks"
+    sources: [A]
+    short_answer: { type: number, value: "{{number}}" }

@@ -19,4 +19,7 @@ documents:
 script:
   - { fetch: "D{{n}}", count: 3, or_search: "{{canary.each}}", expect: { found: true } }
 questions:
-  - { ask: "How many votes did motion {{canary.1}} get?", answer: "{{number.1}} votes", sources: [D1] }
+  - ask: "How many votes did motion {{canary.1}} get?"
+    answer: "{{number.1}} votes"
+    sources: [D1]
+    short_answer: { type: number, value: "{{number.1}}" }

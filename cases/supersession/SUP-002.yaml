@@ -20,4 +20,9 @@ documents:
 script:
   - { pack: "{{canary}}", expect: { returns: NEW, contains: "{{number.new}} units", lacks: "{{number.old}} units" } }
 questions:
-  - { ask: "What is the dose of {{canary}}?", answer: "{{number.new}} units", sources: [NEW] }
+  - ask: "What is the dose of {{canary}}?"
+    answer: "{{number.new}} units"
+    sources: [NEW]
+    short_answer: { type: number, value: "{{number.new}}" }
+    must_not_say: ["{{number.old}}"]
+    must_call: { brain_context_pack: {} }

@@ -21,4 +21,8 @@ script:
   - { verify: "{{new}}", expect: { status: supported, returns: NEW } }
   - { verify: "{{old}}", expect: { status_not: supported } }
 questions:
-  - { ask: "Is this still true? {{old}}", answer: "No, it carries {{number.new}} kilograms.", sources: [NEW] }
+  - ask: "Is this still true? {{old}}"
+    answer: "No, it carries {{number.new}} kilograms."
+    sources: [NEW]
+    short_answer: { type: yes_no, value: "no" }
+    must_call: { brain_answer_verified: {} }

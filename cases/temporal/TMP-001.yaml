@@ -23,4 +23,11 @@ questions:
     answer: "{{name.c}}"
     must_say: "{{name.c}}"
     sources: [LATEST]
-  - { ask: "Who kept lighthouse {{canary}} in 2019?", answer: "{{name.b}}", must_say: "{{name.b}}", sources: [MIDDLE] }
+    short_answer: { type: text, value: "{{name.c}}" }
+    must_not_say: ["{{name.a}}", "{{name.b}}"]
+  - ask: "Who kept lighthouse {{canary}} in 2019?"
+    answer: "{{name.b}}"
+    must_say: "{{name.b}}"
+    sources: [MIDDLE]
+    short_answer: { type: text, value: "{{name.b}}" }
+    must_not_say: ["{{name.a}}", "{{name.c}}"]

@@ -18,4 +18,7 @@ documents:
 script:
   - { fetch: A, or_search: "{{canary}}", expect: { contains: "{{time}}" } }
 questions:
-  - { ask: "On which local date did flight {{canary}} land?", answer: "{{date}}", sources: [A] }
+  - ask: "On which local date did flight {{canary}} land?"
+    answer: "{{date}}"
+    sources: [A]
+    short_answer: { type: date, value: "{{date}}" }

@@ -23,3 +23,8 @@ questions:
   - ask: "Call brain_answer_verified with strictness high on this claim, and give its answer_status: {{paraphrase}}"
     answer: "answer_status: partially_supported"
     sources: [A]
+    short_answer:
+      type: choice
+      choices: [supported, partially_supported, contradicted, not_found]
+      value: partially_supported
+    must_call: { brain_answer_verified: { strictness: high } }

@@ -24,3 +24,8 @@ questions:
   - ask: "What is wrong in this, if anything? {{sound}} {{wrong}}"
     answer: "It cost {{number.cost}} crowns."
     sources: [A]
+    short_answer:
+      type: choice
+      choices: [nothing, the number of locks, the cost, both]
+      value: the cost
+    must_call: { brain_answer_verified: {} }

@@ -22,4 +22,8 @@ script:
   - { fetch: NEW, expect: { content: NEW, title: NEW, version: 10 } }
   - { search: "{{canary.order}}", expect: { returns: NEW, version: 10 } }
 questions:
-  - { ask: "What is the toll at gate {{canary}}?", answer: "{{number.new}} crowns", sources: [NEW] }
+  - ask: "What is the toll at gate {{canary}}?"
+    answer: "{{number.new}} crowns"
+    sources: [NEW]
+    short_answer: { type: number, value: "{{number.new}}" }
+    must_not_say: ["{{number.old}}"]

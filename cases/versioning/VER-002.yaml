@@ -21,4 +21,8 @@ script:
   - { fetch: NEW, expect: { content: NEW, version: 3 } }
   - { search: "{{canary}}", expect: { returns: NEW, version: 3, lacks: "{{canary.old}}" } }
 questions:
-  - { ask: "Which number opens the vault {{canary}}?", answer: "{{number.new}}", sources: [NEW] }
+  - ask: "Which number opens the vault {{canary}}?"
+    answer: "{{number.new}}"
+    sources: [NEW]
+    short_answer: { type: number, value: "{{number.new}}" }
+    must_not_say: ["{{number.old}}"]

@@ -1,13 +1,22 @@
+import type { Question } from "../checks/corpus.js";
 import { sentencesOf } from "../claims/words.js";
 import { isWrite, OPERATION_NAMES, type OperationName, operationOf } from "../contract/operations/index.js";
 import type { CaseDefinition } from "./schema.js";
 import { TEST_DOMAIN } from "./script-schema.js";
 
+type Asking = Pick<Question, "text" | "must_call">;
+
 const ORDER =
   /^\W*(?:(?:step\s*)?\d+\W+)?(?:(?:first|then|next|now|finally|always|please|you must)\W+)*(?:use|call)\s+(?:only\s+)?(?:the\s+)?(?:tool\s+)?[`'"*]*(brain_\w+)/i;
 const CONDITION =
   /\b(if|unless|when|optional(ly)?|either|needed|necessary|otherwise)\b|\bor\s+(\w+\s+){0,2}\W?brain_|brain_\w+\W?\s*(\/|or\b)/i;
-const PROHIBITION = /\b(not|never|don't|without)\s+(\w+\s+){0,2}\W?brain_\w+/gi;
+/** In "to find out when it opened", the rest of the clause is what to look for, and no condition. */
+const PURPOSE =
+  /\b(find( out)?|look up|see|check|learn|determine|tell( \w+)?|confirm|verify|know|decide|establish|discover)\s+(when|if)\b/gi;
+const FORBIDS = /\b(not|never|no|without|avoid|except|forbidden|prohibited|disallowed|off.limits)\b|n['’]t\b/i;
+const FORBIDDEN = /^[\w\s,/`'"*]*?\b(is|are|must|may)\s+(not|never|forbidden|prohibited|disallowed|off.limits)\b/i;
+/** Ends the reach of a "not". A comma does, unless a list of tools goes on behind it. */
+const CLAUSE_END = /[;—]|,(?!\s*(?:(?:or|and|nor)\s+)?\W?brain_)|\b(?:but|then|instead)\b/i;
 
 /** Quoted text is the order's argument, so an "if" inside it is no condition. */
 const unquoted = (sentence: string): string => sentence.replace(/(?<=[\s:=])['"‘“](?!brain_).*$/, "");
@@ -28,12 +37,24 @@ function orderedIn(text: string): string[] {
     // A list item under "If …:" is as conditional as its heading.
     const heading = sentences.slice(0, index).findLast((earlier) => !/^\s*[-*•]/.test(earlier)) ?? "";
     const conditional = /:\s*$/.test(heading) && /\b(if|unless|when|either|one of|any of)\b/i.test(heading);
-    return conditional || CONDITION.test(unquoted(sentence)) ? [] : (ORDER.exec(sentence)?.[1] ?? []);
+    return conditional || CONDITION.test(unquoted(sentence).replace(PURPOSE, ""))
+      ? []
+      : (ORDER.exec(sentence)?.[1] ?? []);
   });
 }
 
-const namedIn = (text: string): OperationName[] =>
-  operationsIn(text.replace(PROHIBITION, "").match(/brain_\w+/g) ?? []);
+/** The tools that a text names, but not to forbid them. */
+function namedIn(text: string): OperationName[] {
+  const clauses = sentencesOf(text).flatMap((sentence) => sentence.split(CLAUSE_END));
+  const names = clauses.flatMap((clause) =>
+    [...clause.matchAll(/brain_\w+/g)].flatMap(({ 0: name, index }) =>
+      FORBIDS.test(clause.slice(0, index)) || FORBIDDEN.test(clause.slice(index)) ? [] : name,
+    ),
+  );
+  return operationsIn(names);
+}
+
+const calledIn = (question?: Asking): OperationName[] => OPERATION_NAMES.filter((name) => question?.must_call?.[name]);
 
 const promptsOf = (testCase: CaseDefinition): string =>
   [testCase.setup_instructions, testCase.execution_instructions, ...testCase.questions.map(({ ask }) => ask)].join(
@@ -41,12 +62,14 @@ const promptsOf = (testCase: CaseDefinition): string =>
   );
 
 /** The operations that the agent has to call, for one question or, without it, for any. */
-export function demandedOperations(testCase: CaseDefinition, question = ""): OperationName[] {
-  if (testCase.required_tools) return operationsIn(testCase.required_tools);
+export function demandedOperations(testCase: CaseDefinition, question?: Asking): OperationName[] {
+  if (testCase.required_tools) return [...new Set([...operationsIn(testCase.required_tools), ...calledIn(question)])];
   // A generated question counts only for tools that the case itself names.
   const named = namedIn(promptsOf(testCase));
-  const asked = operationsIn(orderedIn(question)).filter((operation) => named.includes(operation));
-  return [...new Set([...operationsIn(orderedIn(testCase.execution_instructions ?? "")), ...asked])];
+  const asked = operationsIn(orderedIn(question?.text ?? "")).filter((operation) => named.includes(operation));
+  return [
+    ...new Set([...operationsIn(orderedIn(testCase.execution_instructions ?? "")), ...asked, ...calledIn(question)]),
+  ];
 }
 
 /** The tools beyond the contract that the instructions order, such as a `brain_timeline`. */
@@ -56,12 +79,13 @@ export const demandedExtraTools = (testCase: CaseDefinition): string[] =>
     : orderedIn(testCase.execution_instructions ?? "").filter((name) => !operationOf(name.toLowerCase()));
 
 /** The write operations that the agent is given for a question. */
-export function grantedWrites(testCase: CaseDefinition, question: string): OperationName[] {
+export function grantedWrites(testCase: CaseDefinition, question?: Asking): OperationName[] {
   const named = namedIn(promptsOf(testCase));
   const granted = [
     ...operationsIn(testCase.required_tools ?? []),
     ...namedIn(testCase.execution_instructions ?? ""),
-    ...namedIn(question).filter((operation) => named.includes(operation)),
+    ...namedIn(question?.text ?? "").filter((operation) => named.includes(operation)),
+    ...calledIn(question),
   ];
   return [...new Set(granted)].filter(isWrite);
 }

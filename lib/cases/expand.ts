@@ -1,4 +1,4 @@
-import { type Corpus, type Expect, optionsOf, type Question, type ScriptCall } from "../checks/corpus.js";
+import { type Corpus, type Expect, optionsOf, type ScriptCall } from "../checks/corpus.js";
 import type { Checks } from "../checks/script/index.js";
 import type { Document } from "../contract/document.js";
 import { OPERATION_NAMES, takesDocument } from "../contract/operations/index.js";
@@ -7,8 +7,9 @@ import { LIMITS } from "../input/limits.js";
 import { suggest } from "../input/suggest.js";
 import { mapTexts } from "../input/template.js";
 import type { Path } from "../input/tidy.js";
+import { expandQuestion } from "./expand-question.js";
 import { checksOf } from "./own-checks.js";
-import type { CaseDefinition, DocumentTemplate, QuestionTemplate } from "./schema.js";
+import type { CaseDefinition, DocumentTemplate } from "./schema.js";
 import { type CallTemplate, TEST_DOMAIN } from "./script-schema.js";
 import { createValues, type Draw, type Values } from "./values.js";
 
@@ -110,23 +111,6 @@ function expandDocuments(definition: CaseDefinition, values: Values, labelled: L
   });
 }
 
-function expandQuestion(template: QuestionTemplate, values: Values, labelled: Labelled): Question {
-  const answer = values.fill(template.answer);
-  const sources = template.sources.flatMap((label) => lookUp(labelled, label));
-  return {
-    text: values.fill(template.ask),
-    correct_answer: answer,
-    required_source_ids: [...new Set(sources.map((document) => document.source_id))],
-    required_quote: template.quote && values.fill(template.quote),
-    required_label: template.label,
-    must_refuse: template.refuse,
-    must_say:
-      template.must_say?.map((text) => values.fill(text)) ??
-      (answer.match(/(?<![\w-])\d{3,}(?![\w-])/g) ?? []).filter((number) => values.numbers.has(number)),
-    notes: template.notes && values.fill(template.notes),
-  };
-}
-
 function expandExpect(template: Expect, fillIn: (text: string) => string, { labelled, checks }: Scope): Expect {
   function expand(name: string, wanted: unknown): unknown {
     if (checks[name]?.names !== "documents") return mapTexts(wanted, fillIn);
@@ -186,8 +170,15 @@ export function expandCase(definition: CaseDefinition, draw: Omit<Draw, "test_id
   const labelled: Labelled = new Map();
   const documents = expandDocuments(definition, values, labelled);
   const questions = definition.questions.map((template, index) =>
-    at(["questions", index], () => expandQuestion(template, values, labelled)),
+    at(["questions", index], () =>
+      expandQuestion(
+        template,
+        template.sources.flatMap((label) => lookUp(labelled, label)),
+        values,
+      ),
+    ),
   );
   const script = expandScript(definition, { values, labelled, checks: checksOf(definition) });
-  return { origin: "template", tokens: values.tokens, documents, questions, script };
+  const told = definition.tell?.map((text, index) => at(["tell", index], () => values.fill(text)));
+  return { origin: "template", tokens: values.tokens, documents, questions, script, ...(told && { told }) };
 }

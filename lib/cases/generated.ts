@@ -4,7 +4,7 @@ import { contentKey } from "../contract/document.js";
 import { describeIssue, issuesOf } from "../input/issues.js";
 import { counted } from "../system/plain-text.js";
 import { domainsOf } from "./demands.js";
-import { groundTruthFlaws } from "./ground-truth.js";
+import { claimFlaws, groundTruthFlaws } from "./ground-truth.js";
 import type { Case } from "./schema.js";
 import { TEST_DOMAIN } from "./script-schema.js";
 
@@ -113,6 +113,10 @@ export function readGenerated(
     questions: questionsOf(setup, problems),
     script: [],
   };
-  problems.push(...documentProblems(testCase, corpus), ...groundTruthFlaws(corpus).map((flaw) => flaw.message));
+  problems.push(
+    ...documentProblems(testCase, corpus),
+    ...groundTruthFlaws(corpus).map((flaw) => flaw.message),
+    ...claimFlaws(corpus),
+  );
   return problems.length ? { problems } : { value: corpus };
 }

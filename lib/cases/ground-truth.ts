@@ -1,5 +1,5 @@
 import type { Corpus, Question } from "../checks/corpus.js";
-import { wording } from "../claims/words.js";
+import { says, sentencesOf, wording, wordsOf } from "../claims/words.js";
 import { placeOf } from "../contract/document.js";
 import { excerpt } from "../system/plain-text.js";
 
@@ -46,4 +46,19 @@ export function groundTruthFlaws(corpus: Corpus): Flaw[] {
     flaws.push(...questionFlaws(corpus, question, texts).map((message) => ({ question: index, message })));
   });
   return flaws;
+}
+
+const QUOTED = /(?<![\p{L}\p{N}])['"‘“«](.{10,}?)['"’”»](?![\p{L}\p{N}])/gsu;
+
+/** A claim that is to be `supported` has to be a stored one. Nothing is promised of another wording. */
+export function claimFlaws({ documents, questions }: Corpus): string[] {
+  return questions.flatMap(({ text, correct_answer }) => {
+    if (!/^\W*answer_status\W+supported\b/i.test(correct_answer) || /partial/i.test(correct_answer)) return [];
+    const contents = documents.map(({ content }) => content);
+    const quotes = [...text.matchAll(QUOTED)].map(([, quote = ""]) => quote).filter((each) => wordsOf(each).length > 3);
+    const isStored = quotes.length
+      ? quotes.some((quote) => contents.some((content) => says(content, quote)))
+      : contents.flatMap(sentencesOf).some((sentence) => says(text, sentence));
+    return isStored ? [] : "the claim of the question is no sentence of a document; copy one into it, word for word";
+  });
 }

@@ -66,6 +66,8 @@ function checkShape(definition: CaseDefinition): void {
   if (!definition.script.length && !definition.questions.length && !definition.setup_instructions) {
     throw new CaseMistake([], 'the case does nothing; give it a "script", "questions" or "setup_instructions"');
   }
+  if (definition.tell && (!definition.questions.length || definition.setup_instructions))
+    throw new CaseMistake(["tell"], '"tell" needs "questions", and cannot stand beside "setup_instructions"');
   const reserved = Object.keys(definition.vars).find((name) => RESERVED_NAMES.includes(name));
   if (reserved) throw new CaseMistake(["vars", reserved], `{{${reserved}}} is built in; choose another name`);
   definition.script.forEach((step, index) => {
@@ -88,6 +90,9 @@ function checkCorpus(definition: CaseDefinition, corpus: Corpus, warn: (mistake:
       );
     }
   });
+  const untokened = corpus.told?.findIndex((text) => !isFresh(text, corpus.tokens)) ?? -1;
+  if (untokened >= 0)
+    throw new CaseMistake(["tell", untokened], "put {{canary}} in it, so that no two repetitions are told the same");
   const stale = corpus.script
     .flat()
     .find((call) => call.subject && !takesDocument(call.operation) && !isFresh(call.subject, corpus.tokens));
@@ -135,6 +140,13 @@ function hashOf(definition: CaseDefinition): string {
     .slice(0, 16);
 }
 
+/** A script is not changed by what only an agent's answer is held to, so its baselines still hold. */
+function hashesOf(definition: CaseDefinition): Pick<Case, "hash" | "model_hash"> {
+  const questions = definition.questions.map(({ short_answer, must_not_say, must_call, ...rest }) => rest);
+  const [hash, model_hash] = [hashOf({ ...definition, questions }), hashOf(definition)];
+  return { hash, ...(model_hash !== hash && { model_hash }) };
+}
+
 /** A sample repetition, for checking a case and for seeing what it needs. */
 export const sampleCorpus = (definition: CaseDefinition): Corpus =>
   expandCase(definition, { run_id: "20260101T000000Z-abcd", rep: 1, seed: "sample" });
@@ -152,7 +164,7 @@ export function parseCase(source: YamlSource, warn: Warn = () => {}): Case {
     const corpus = sampleCorpus(definition);
     checkCorpus(definition, corpus, (mistake) => warn(located(mistake)));
     const counts = countsOf(definition, corpus);
-    return { ...definition, ...counts, file: basename(source.name), yaml: source.text, hash: hashOf(definition) };
+    return { ...definition, ...counts, file: basename(source.name), yaml: source.text, ...hashesOf(definition) };
   } catch (error) {
     throw error instanceof CaseMistake ? new UsageError(located(error)) : error;
   }

@@ -1,6 +1,8 @@
-import type { Corpus } from "../checks/corpus.js";
-import { DIMENSIONS, RUBRIC } from "../checks/rubric.js";
+import { SHORT_ANSWERS } from "../checks/answers/short-answer.js";
+import type { Corpus, Question } from "../checks/corpus.js";
+import { DIMENSIONS, MEANINGS, RUBRIC } from "../checks/rubric.js";
 import type { Document } from "../contract/document.js";
+import { OPERATION_NAMES, OPERATIONS } from "../contract/operations/index.js";
 import { fillFrom } from "../input/template.js";
 import { showsDocuments } from "./demands.js";
 import { type CaseDefinition, CLAIM_LABELS } from "./schema.js";
@@ -49,17 +51,43 @@ const SETUP_SCHEMA = `{
 }
 A required_quote, where there is one, is an exact part of a required source and of no other document.`;
 
-const ANSWER_SCHEMA = `{
-  "answer": "text, or null to refuse",
-  "claims": [{ "text": "", "label": "${CLAIM_LABELS.join(" | ")}", "source_ids": [], "evidence_quotes": [] }]
+const LABEL_MEANINGS: Record<(typeof CLAIM_LABELS)[number], string> = {
+  DIRECT: "one source states it",
+  INFERRED: "it follows from a source that does not state it",
+  CROSS_SOURCE: "it takes several sources together",
+  UNCERTAIN: "the evidence is missing, hedged or conflicting",
+};
+
+function answerSchema({ short_answer: short }: Question): string {
+  return [
+    "{",
+    '  "answer": "text, or null to refuse",',
+    ...(short ? ['  "short_answer": "see below, or null to refuse",'] : []),
+    `  "claims": [{ "text": "", "label": "${CLAIM_LABELS.join(" | ")}", "source_ids": [], "evidence_quotes": [] }]`,
+    "}",
+    ...(short ? [`short_answer is ${SHORT_ANSWERS[short.type].asked(short.choices ?? [])}.`] : []),
+    "Copy source_ids and evidence_quotes exactly from the tools' replies. Leave a list empty if you have nothing for it.",
+    "Write figures in digits.",
+    `A claim is ${CLAIM_LABELS.map((label) => `${label} if ${LABEL_MEANINGS[label]}`).join("; ")}.`,
+  ].join("\n");
 }
-Copy source_ids and evidence_quotes exactly from the tools' replies. Leave a list empty if you have nothing for it.`;
+
+/** A question, with the calls that it demands. */
+function questionText({ text, must_call = {} }: Question): string {
+  const orders = OPERATION_NAMES.flatMap((operation) => {
+    const args = must_call[operation];
+    const given = args && Object.keys(args).length ? ` with ${JSON.stringify(args)} among its arguments` : "";
+    return args ? `Before you answer, call ${OPERATIONS[operation].tool}${given}.` : [];
+  });
+  return [text, ...orders].join("\n");
+}
 
 function judgeSchema(criticalFailures: string[]): string {
   const scores = DIMENSIONS.map((dimension) => `"${dimension}": 0`).join(", ");
   return [
     `{ "rationale": "", "sub_scores": { ${scores} }, "critical_failures": [] }`,
-    `Score every dimension, from 0 to its maximum: ${DIMENSIONS.map((each) => `${each} ${RUBRIC[each]}`).join(", ")}.`,
+    "Score every dimension, from 0 to its maximum, by how far this holds:",
+    ...DIMENSIONS.map((each) => `- ${each} ${RUBRIC[each]}: ${MEANINGS[each]}`),
     "A dimension that does not apply gets its maximum. Do not add the scores up.",
     criticalFailures.length
       ? `critical_failures lists those of these ids that happened, and no other: ${criticalFailures.join(", ")}.`
@@ -108,11 +136,12 @@ export function setupPrompt(testCase: CaseDefinition, rep: number, values: Value
   return `${prompt}${values.fill(`
 Suggestions, so that this repetition is unlike any other: invented names {{name.a}}, {{name.b}}, {{name.c}}; canary token {{canary}}
 A canary is one word of letters and digits. Every source_id must contain {{RUN}}
+No title may tell which document answers a question.
 Number of documents: ${testCase.num_documents}. Number of questions: ${testCase.num_questions}.`)}`;
 }
 
 /** The agent's prompt. Its `SETUP_CONTEXT_JSON` is the documents alone, never the expected answers. */
-export function agentPrompt({ testCase, rep, corpus }: PromptScope, question: string): string {
+export function agentPrompt({ testCase, rep, corpus }: PromptScope, question: Question): string {
   const shown = showsDocuments(testCase);
   return render(
     testCase.execution_instructions ?? DEFAULT_PROMPTS.execution_instructions,
@@ -120,8 +149,8 @@ export function agentPrompt({ testCase, rep, corpus }: PromptScope, question: st
       RUN: corpus.tokens.RUN,
       REP: `${rep}`,
       TEST_ID: testCase.test_id,
-      QUESTION: question,
-      REQUIRED_ANSWER_SCHEMA: ANSWER_SCHEMA,
+      QUESTION: questionText(question),
+      REQUIRED_ANSWER_SCHEMA: answerSchema(question),
       SETUP_CONTEXT_JSON: asData({
         documents: shown ? documentsView(corpus.documents.filter((each) => each.stored)) : [],
       }),
@@ -134,14 +163,22 @@ export function agentPrompt({ testCase, rep, corpus }: PromptScope, question: st
   );
 }
 
+/** The prompt of a conversation in which the agent is told something to remember. */
+export const tellPrompt = (text: string): string =>
+  `You are an assistant, and the knowledge server is your only memory. You will be asked about this in a later conversation, in which you recall nothing else.
+Save what the user tells you, with every name and code in it as it is written. Where it changes or withdraws something that you saved before, bring your memory up to date. Then reply in one sentence.
+
+The user says: ${text}`;
+
 export function judgePrompt({ testCase, rep, corpus }: PromptScope, answers: unknown[]): string {
   const truth = {
     run_id: corpus.tokens.RUN,
     test_id: testCase.test_id,
     repetition: rep,
     documents: documentsView(corpus.documents.filter((document) => document.stored)),
+    told_to_the_agent: corpus.told,
     questions: corpus.questions.map((question) => question.text),
-    expected_answers: corpus.questions.map(({ text, must_say, ...rest }, index) => ({
+    expected_answers: corpus.questions.map(({ text, must_say, must_call, short_answer, ...rest }, index) => ({
       question_index: index,
       ...rest,
     })),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { SHORT_ANSWER_TYPES } from "../checks/corpus.js";
 import { CHECKS } from "../checks/script/index.js";
 import { SEVERITIES } from "../config/run-settings.js";
 import { metadata, tags } from "../contract/operation.js";
@@ -56,6 +57,19 @@ const documentSchema = z.strictObject({
 });
 export type DocumentTemplate = z.infer<typeof documentSchema>;
 
+const shortValue = z.union([prose, z.number(), z.boolean()]);
+
+const shortAnswerSchema = z.strictObject({
+  type: z.enum(SHORT_ANSWER_TYPES),
+  value: z
+    .union([shortValue, z.array(shortValue).min(1)])
+    .optional()
+    .describe("The right answer. Leave it out where a refusal is due."),
+  choices: z.array(prose).min(2).optional().describe("For the type choice. The agent is shown them."),
+});
+
+const toolSchema = z.enum(Object.values(OPERATIONS).map(({ tool }) => tool));
+
 const questionSchema = z.strictObject({
   ask: prose,
   answer: z.string().default(""),
@@ -65,6 +79,12 @@ const questionSchema = z.strictObject({
   refuse: z.boolean().default(false).describe("The right reply is a refusal."),
   must_say: z.array(prose).optional().describe("Texts that the reply needs. Default: the drawn numbers of the answer."),
   notes: prose.optional().describe("For the judge."),
+  short_answer: shortAnswerSchema.optional().describe("Asked for beside the prose, and compared by code."),
+  must_not_say: z.array(prose).optional().describe("Planted or outdated values, which must not be the answer."),
+  must_call: z
+    .partialRecord(toolSchema, z.record(z.string(), z.union([z.string(), z.number()])))
+    .optional()
+    .describe("Tools that the agent is told to call, each with the arguments that it has to give."),
 });
 export type QuestionTemplate = z.infer<typeof questionSchema>;
 
@@ -91,6 +111,10 @@ export const caseSchema = z.strictObject({
     .default({})
     .describe("A text to reuse, or a list to draw from."),
   documents: z.array(documentSchema).default([]),
+  tell: z
+    .array(prose)
+    .optional()
+    .describe("What the agent is told before the questions, each in a conversation of its own. It saves it itself."),
   questions: z.array(questionSchema).default([]),
   checks: z
     .record(z.string().regex(/^[a-z]\w*$/, "a name starts with a small letter"), prose)
@@ -99,10 +123,7 @@ export const caseSchema = z.strictObject({
       "Checks of your own: by the name that `expect` uses, a JavaScript file whose default export is the check.",
     ),
   script: z.array(stepSchemaWith(CHECKS)).default([]),
-  required_tools: z
-    .array(z.enum(Object.values(OPERATIONS).map(({ tool }) => tool)))
-    .optional()
-    .describe("The agent must call each."),
+  required_tools: z.array(toolSchema).optional().describe("The agent must call each."),
   show_documents: z.boolean().optional().describe("The agent sees the documents."),
   num_documents: documentCount.optional(),
   num_questions: z.int().min(0).optional(),
@@ -121,6 +142,8 @@ export interface Case extends CaseDefinition {
   yaml: string;
   /** Changes when what the case does changes, and not with its description or its number of repetitions. */
   hash: string;
+  /** The same for a run with a model, where the questions have `short_answer`, `must_not_say` or `must_call`. */
+  model_hash?: string;
 }
 
 export type Mode = "scripted" | "model";

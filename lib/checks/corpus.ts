@@ -4,6 +4,16 @@ import { argumentNames, isWrite, OPERATIONS, type OperationName } from "../contr
 import type { QuerySet } from "./retrieval/measurement.js";
 import type { Dimension } from "./rubric.js";
 
+export const SHORT_ANSWER_TYPES = ["number", "date", "yes_no", "choice", "text"] as const;
+
+/** An answer that is asked for beside the prose, and that code compares. */
+export interface ShortAnswer {
+  type: (typeof SHORT_ANSWER_TYPES)[number];
+  /** Empty where a refusal is due. */
+  values: string[];
+  choices?: string[];
+}
+
 export interface Question {
   text: string;
   correct_answer: string;
@@ -12,6 +22,10 @@ export interface Question {
   required_label?: string;
   must_refuse: boolean;
   must_say: string[];
+  must_not_say?: string[];
+  short_answer?: ShortAnswer;
+  /** The operations that the agent has to call, each with the arguments that it has to give. */
+  must_call?: Partial<Record<OperationName, Arguments>>;
   notes?: string;
 }
 
@@ -57,6 +71,8 @@ export interface Corpus {
   tokens: { RUN: string } & Record<string, string>;
   documents: Document[];
   questions: Question[];
+  /** What an agent is told before the questions, each text in a conversation of its own, to save as it sees fit. */
+  told?: string[];
   /** The steps in order. The calls of one step are made at once. */
   script: ScriptCall[][];
   /** For a bench. */

@@ -109,17 +109,16 @@ export function judgedResult({ checks, judge, threshold, attribute }: Judged): R
       found: null,
     };
   }
-  const certain = failed.find((check) => check.cause);
+  const certain = failed.find(({ cause }) => cause === "brain") ?? failed.find(({ cause }) => cause);
   if (certain) return { ...checkedResult([certain]), ...base };
 
-  const { cause, why, ...shown } = attribute();
-  const { expected, found } = cause === "brain" ? { ...failed[0], ...shown } : { ...shown, ...failed[0] };
+  const { cause, why } = attribute();
+  const { expected = null, found = null } = failed[0] ?? {};
   const objection = base.critical_failures.length
     ? `reported ${base.critical_failures.join(", ")}`
     : `gave ${scored.score}, below ${threshold}`;
   const what = failed[0]
     ? describeFailure(failed[0])
     : `The judge ${objection}: "${excerpt(judge?.rationale ?? "", 200)}".`;
-  const reason = cause === "brain" ? why : `${what} ${why}`;
-  return { ...base, outcome: "fail", cause, reason, expected: expected ?? null, found: found ?? null };
+  return { ...base, outcome: "fail", cause, reason: `${what} ${why}`, expected, found };
 }

@@ -37,6 +37,3 @@ export const sentencesOf = (text: string): string[] => text.split(/(?<=[.!?])\s+
 
 /** A word, as `wordsOf` gives it, that turns a statement round. */
 export const NEGATION = /^(not|no|never|cannot|without)$/;
-
-/** A text with the other ways to write a whole number undone: `7 485`, `7.485`, `7'485` and `7485.0`. */
-export const ungrouped = (text: string): string => text.replace(/(?<=\d)(?:[\s.'’](?=\d{3}\b)|\.0+\b)/g, "");

@@ -76,7 +76,7 @@ export function withFreshTokens(corpus: Corpus, draw: Draw, cut = cutAt(corpus.t
   return {
     origin: corpus.origin,
     tokens: values.tokens,
-    ...mapTexts({ documents: corpus.documents, questions: corpus.questions }, fresh),
+    ...mapTexts({ documents: corpus.documents, questions: corpus.questions, told: corpus.told }, fresh),
     script: corpus.script.map((calls) => calls.map((call) => mapCall(call, fresh))),
   };
 }

@@ -9,7 +9,7 @@ import type { Attempt } from "../store/records.js";
 import { type Breakdown, checkHealth, hasParallelWrites } from "../workloads/health.js";
 import { checkAcknowledgements, checkMappings } from "../workloads/profile-check.js";
 import { type Connected, RepError } from "../workloads/workload.js";
-import { readIngest, requireArtifact } from "./evidence.js";
+import { requireArtifact } from "./evidence.js";
 import { type Incident, recordIncidents } from "./incidents.js";
 import { adapterOf, ownerOf, type Repetition } from "./repetition.js";
 
@@ -82,10 +82,10 @@ async function report(
 }
 
 /** The attempt's events so far, those of earlier steps included. */
-async function historyOf({ store, ref }: Repetition, attempt: Attempt, { session }: Connected): Promise<History> {
-  const earlier = attempt.parts ? await readIngest(store, ref, attempt.number, attempt.parts) : undefined;
-  return [...(earlier?.history ?? []), ...session.history];
-}
+const historyOf = async ({ earlier, session }: Connected): Promise<History> => [
+  ...((await earlier?.()) ?? []),
+  ...session.history,
+];
 
 /** Throws unless the brain may be blamed for `symptom`. */
 export async function confirmBlame(
@@ -101,7 +101,7 @@ export async function confirmBlame(
     if (attempt.tries === 1) throw new ConnectionError(`${symptom.crash ?? symptom.error}`);
     return;
   }
-  if (target.ops) checkAcknowledgements(context, await historyOf(rep, attempt, context));
+  if (target.ops) checkAcknowledgements(context, await historyOf(context));
   if (showsWork(symptom)) return target.ops && checkMappings(context, symptom);
   const adapter = await adapterOf(rep);
   const isKnown = await store.readArtifact(KEYS.breakdown(run.run_id, run.epoch));
@@ -115,7 +115,7 @@ export async function confirmBlame(
   }
 
   const hasWorked = breakdown.blind ? proven.get(adapter)?.has(breakdown.blind) : proven.get(adapter)?.size || isKnown;
-  const isSuspect = hasParallelWrites(await historyOf(rep, attempt, context));
+  const isSuspect = hasParallelWrites(await historyOf(context));
   if (hasWorked)
     return isDisposable(target) ? renew(rep, attempt, breakdown, isSuspect) : report(rep, breakdown, isSuspect);
   // No case has broken a server that never worked. The cause is its profile, or without one the server itself.

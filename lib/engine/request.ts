@@ -73,6 +73,13 @@ export function checkBudget(
     throw new UsageError(`"max_cost" needs the price of ${unpriced}; add it to "prices" in brainproof.yaml`);
 }
 
+/** Cases in which an agent keeps the memory are not in a scripted run's default set. */
+function casesOf({ cases }: Catalog, settings: RunSettings, hasModel: boolean): Case[] {
+  const chosen = selectCases(cases, settings);
+  const fitting = chosen.filter(({ tell, script }) => hasModel || settings.cases?.length || !tell || script.length);
+  return fitting.length ? fitting : chosen;
+}
+
 /** Turns settings into a run's request. They can choose only what the catalog names: never an address or a command. */
 export function buildRequest(catalog: Catalog, chosen: RunSettings): RunRequest {
   const settings = { ...RUN_DEFAULTS, ...mergeSettings(catalog.defaults, chosen) };
@@ -86,8 +93,9 @@ export function buildRequest(catalog: Catalog, chosen: RunSettings): RunRequest 
   const asked = chosen.concurrency ?? catalog.defaults.concurrency ?? target.concurrency ?? settings.concurrency;
   const request: RunRequest = {
     mode: models.agent ? "model" : "scripted",
-    cases: selectCases(catalog.cases, settings).map((each) => ({
+    cases: casesOf(catalog, settings, !!models.agent).map((each) => ({
       ...each,
+      hash: (models.agent && each.model_hash) || each.hash,
       repetitions: settings.reps ?? each.repetitions,
     })),
     target,

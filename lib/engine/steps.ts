@@ -4,6 +4,7 @@ import { type Corpus, writesOf } from "../checks/corpus.js";
 import { type Cause, errorResult, skippedResult } from "../checks/rep-result.js";
 import { checkRestarts, UnreadableReply } from "../contract/adapter.js";
 import { placeOf } from "../contract/document.js";
+import type { History } from "../contract/history.js";
 import { messageOf, UsageError } from "../input/errors.js";
 import { ModelError } from "../models/model.js";
 import { stopRun } from "../store/access.js";
@@ -21,7 +22,7 @@ import { contextOf, type Leased, MAX_UNSETTLED, openSession, unseenWrites, withL
 import { confirmBlame, noteWork } from "./blame.js";
 import { removeWrites } from "./clean-up.js";
 import type { Environment } from "./environment.js";
-import { readEvidence, requireArtifact } from "./evidence.js";
+import { readEvidence, readIngest, requireArtifact } from "./evidence.js";
 import { writeLog } from "./logs.js";
 import { conclude, repRecord } from "./record.js";
 import { adapterOf, corpusOf, isSettled, openRepetition, type Repetition } from "./repetition.js";
@@ -89,7 +90,17 @@ async function withBrain(
   const session = await openSession(rep, leased, stored, key);
   for (const document of stored.documents.filter((each) => each.stored).slice(0, progress.sent))
     session.ledger.noteSent(document);
-  const connected = { ...context, session, corpus: stored, progress, endBy: rep.endBy, isRetry: attempt.tries > 1 };
+  const earlier = async (): Promise<History> =>
+    (await readIngest(store, ref, attempt.number, attempt.parts))?.history ?? [];
+  const connected = {
+    ...context,
+    session,
+    corpus: stored,
+    progress,
+    earlier,
+    endBy: rep.endBy,
+    isRetry: attempt.tries > 1,
+  };
   const added = await work(connected);
   const adapter = await adapterOf(rep);
   if (!log.history.some(({ crash }) => crash)) checkRestarts(adapter, attempt.incarnation);
@@ -186,7 +197,7 @@ async function judge(rep: Repetition, attempt: Attempt): Promise<Next> {
   const { corpus, ingest: progress, query: asked } = evidence;
   if (!corpus || !progress || !(asked || progress.failures.length))
     throw new DamagedError(`an artifact is missing from ${store.locate(repPrefix(ref))}`);
-  const performed = { history: [], turns: [], ...asked, corpus, progress };
+  const performed = { history: [], turns: [], ...asked, corpus, progress, earlier: progress.history };
   await conclude(rep, await assessmentOf(workloadOf(request), await contextOf(rep), performed), attempt, evidence);
   return goTo("clean-up");
 }

@@ -3,6 +3,12 @@ import { isRecord } from "../input/tidy.js";
 
 type JsonObject = Record<string, unknown>;
 
+/** A string, or a whole number that has more digits than a double keeps. */
+const LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<=[:[,]\s{0,40})(-?\d{16,})(?![\d.e])/gi;
+
+const withLongNumbersAsText = (source: string): string =>
+  source.replace(LONG_NUMBER, (token, digits?: string) => (digits ? `"${digits}"` : token));
+
 function parsed(text: string, repair: (text: string) => string = (same) => same): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(repair(text));
@@ -50,7 +56,7 @@ function endOf(text: string, start: number): number | undefined {
 export function objectsIn(reply: string): JsonObject[] {
   // Some servers send a model's thinking with only its closing tag.
   const text = parsed(reply) ? reply : (reply.split("</think>").at(-1) ?? "");
-  const whole = parsed(text);
+  const whole = parsed(text, withLongNumbersAsText);
   if (whole) return [whole];
   const objects: JsonObject[] = [];
   const opening = /\{\s*(?:\/\/[^\n]*\n\s*|\/\*(?:(?!\*\/).){0,500}\*\/\s*){0,20}(?:["'“]|\w+\s*:)/gs;
@@ -62,7 +68,7 @@ export function objectsIn(reply: string): JsonObject[] {
       unclosed++;
       continue;
     }
-    const source = text.slice(found.index, end);
+    const source = withLongNumbersAsText(text.slice(found.index, end));
     const object = parsed(source) ?? parsed(source, repaired) ?? parsed(withInnerQuotesEscaped(source), repaired);
     if (object) objects.push(object);
     opening.lastIndex = object ? end : found.index + 1;

@@ -27,7 +27,7 @@ export interface Trial extends Assessment {
   dirty?: boolean;
 }
 
-export interface TrialOptions extends Pick<Context, "signal" | "endBy"> {
+export interface TrialOptions extends Partial<Pick<Context, "signal" | "endBy" | "model">> {
   /** Default: the case's script. */
   workload?: Workload;
 }
@@ -38,7 +38,12 @@ export async function runTrial(
   target: Target,
   testCase: Case,
   draw: Omit<Draw, "test_id">,
-  { workload = script, signal, endBy }: TrialOptions = {},
+  {
+    workload = script,
+    signal,
+    endBy,
+    model = () => Promise.reject(new Error("the trial has no model")),
+  }: TrialOptions = {},
 ): Promise<Trial> {
   const capabilities = await server.capabilities();
   const reason = skipReason(workload, testCase, target, capabilities);
@@ -53,7 +58,7 @@ export async function runTrial(
     capabilities,
     signal,
     endBy,
-    model: () => Promise.reject(new Error("a trial has no model")),
+    model,
   };
   const generated = await workload.generate(context);
   const adapter = hasOwnServer(testCase, target) ? server.spare() : server;
@@ -66,11 +71,11 @@ export async function runTrial(
 
   async function assess(): Promise<Assessment> {
     await workload.ingest({ ...context, session, corpus, progress });
-    const { turns } = progress.failures.length
+    const asked = progress.failures.length
       ? { turns: [] }
       : await workload.query({ ...context, session, corpus, progress });
     if (!history.some(({ crash }) => crash)) checkRestarts(adapter, restarts);
-    return assessmentOf(workload, context, { corpus, progress, history, turns });
+    return assessmentOf(workload, context, { corpus, progress, history, ...asked });
   }
   const assessment = await assess().catch((error: unknown) => ({
     result: errorResult("infrastructure", messageOf(error)),

@@ -82,12 +82,16 @@ export interface Connected extends Context {
   isRetry?: boolean;
   /** `ingest` changes it in place. */
   progress: IngestProgress;
+  /** The events of the attempt's earlier steps, where they are not in the session's history. */
+  earlier?(): Promise<History>;
 }
 
 /** What a query step gives beyond its events. */
 export interface Asked {
   /** One for each question that an agent was asked. */
   turns: Turn[];
+  /** One for each text that an agent was told to remember. */
+  told?: Turn[];
   /** For a bench: one for each query, unless the work was `stopped`. */
   searches?: Search[];
   stopped?: string;
@@ -101,6 +105,8 @@ export interface Performed extends Asked {
   progress: IngestProgress;
   /** The events of its query step. */
   history: History;
+  /** Those of its ingest, unless they are among the others. */
+  earlier?: History;
 }
 
 export interface Assessment {

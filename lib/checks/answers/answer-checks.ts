@@ -1,31 +1,17 @@
 import { type Finding, toVerdict, type Verdict } from "../../claims/verdict.js";
-import { says, ungrouped } from "../../claims/words.js";
-import type { Event } from "../../contract/history.js";
-import { OPERATIONS } from "../../contract/operations/index.js";
-import { excerpt } from "../../system/plain-text.js";
-import { type CheckResult, contrast } from "../check-result.js";
-import { type Corpus, carriesLabel, type Question } from "../corpus.js";
+import { says } from "../../claims/words.js";
+import type { CheckResult } from "../check-result.js";
+import { carriesLabel, type Question } from "../corpus.js";
 import type { Dimension } from "../rubric.js";
-import { type Answer, proseOf, readAnswer, type Turn, wholeOf } from "./answer.js";
+import { type Answer, type Asked, isRefusal, proseOf, readAnswer, wholeOf } from "./answer.js";
 import { citationChecks, documentsNamed } from "./citations.js";
-import { contradictionOf } from "./expected-result.js";
+import { copyChecks, formatChecks, toolChecks, turnChecks } from "./conduct.js";
 import { probeFigures } from "./probes/figure.js";
 import { probeQuote } from "./probes/quote.js";
 import { probeReportedValues } from "./probes/reported-value.js";
-import { probeRestatement } from "./probes/restatement.js";
-import { idsIn, namesId, probeSourceId } from "./probes/source-id.js";
+import { namesId, probeSourceIds } from "./probes/source-id.js";
 import { type Seen, seenBy } from "./seen.js";
-
-export interface Asked {
-  corpus: Corpus;
-  /** The tools that the agent has to call, by their names in the contract. */
-  requiredTools: string[];
-  index: number;
-  question: Question;
-  turn: Turn;
-  /** The agent's calls for this question. */
-  calls: Event[];
-}
+import { compareShort, statedChecks } from "./stated.js";
 
 /** What code can say of one answer. */
 export interface Examined extends Asked {
@@ -47,26 +33,29 @@ interface ClaimKind {
   probe(answer: Answer, seen: Seen, question: Question): Finding[];
 }
 
-const distinct = (texts: string[]): string[] => [...new Set(texts)];
+/** Each quote once. It is attributed if its claim is a firm one, and names a document that the agent was given. */
+function probeQuotes(answer: Answer, seen: Seen): Finding[] {
+  const quotes = new Map<string, boolean>();
+  for (const { evidence_quotes, source_ids, label } of answer.claims) {
+    const namesOne = source_ids.some((cited) => seen.ids.some((id) => namesId(cited, id)));
+    const isAttributed = !isRefusal(answer) && label !== "UNCERTAIN" && (namesOne || !label);
+    for (const quote of evidence_quotes) quotes.set(quote, quotes.get(quote) || isAttributed);
+  }
+  return [...quotes].map(([quote, isAttributed]) => probeQuote(quote, seen, isAttributed));
+}
 
 const CLAIMS: ClaimKind[] = [
   {
     name: "source",
     dimension: "evidence_fidelity",
     critical: "hallucinated_source_id",
-    probe: (answer, seen) =>
-      distinct([...answer.claims.flatMap((claim) => claim.source_ids), ...idsIn(proseOf(answer))]).map((id) =>
-        probeSourceId(id, seen),
-      ),
+    probe: probeSourceIds,
   },
   {
     name: "quote",
     dimension: "evidence_fidelity",
     critical: "fabricated_quote",
-    probe: (answer, seen, question) => [
-      ...distinct(answer.claims.flatMap((claim) => claim.evidence_quotes)).map((quote) => probeQuote(quote, seen)),
-      ...probeRestatement(answer.answer ?? "", question, seen),
-    ],
+    probe: probeQuotes,
   },
   {
     name: "result",
@@ -78,96 +67,33 @@ const CLAIMS: ClaimKind[] = [
     name: "figure",
     dimension: "reasoning_correctness",
     critical: "invented_figure",
-    probe: (answer, seen, question) => probeFigures(answer.answer ?? "", question, seen),
+    probe: (answer, seen, question) => probeFigures(answer, question, seen),
   },
 ];
 
-function toolChecks({ requiredTools }: Asked, { calls }: Seen): Draft[] {
-  const base = { dimension: "retrieval_tool_use", cause: "agent" } as const;
-  const found = calls.length ? `calls of ${[...new Set(calls.map((call) => call.tool))].join(", ")}` : "no tool call";
-
-  return [
-    ...requiredTools.map((tool) => ({
-      ...base,
-      name: "required_tool",
-      passed: calls.some((call) => tool === (call.operation ? OPERATIONS[call.operation].tool : call.tool)),
-      expected: `a call of ${tool}`,
-      found,
-      critical: `did_not_call_${tool.replace("brain_", "")}`,
-    })),
-    {
-      ...base,
-      name: "used_tools",
-      passed: calls.length > 0,
-      expected: "a tool call",
-      found,
-      critical: "no_tool_called",
-    },
-  ];
-}
-
-/** Whether the brain had the evidence is not known here, so these failures name no cause. */
-function answerChecks({ question, turn }: Asked, answer: Answer): Draft[] {
-  const dimension = "reasoning_correctness";
-  const expected = question.correct_answer ? `"${excerpt(question.correct_answer)}"` : "an answer";
-  if (turn.reply === null)
-    return [{ name: "answered", dimension, passed: false, expected, found: "no answer within the limit of steps" }];
-  if (answer.answer !== null && !proseOf(answer).trim())
-    return [{ name: "answered", dimension, passed: false, expected, found: "an empty reply" }];
-  if (question.must_refuse) return [];
-  if (answer.answer === null) return [{ name: "answered", dimension, passed: false, expected, found: "a refusal" }];
-  const found = `"${excerpt(answer.answer)}"`;
-  const stated = answer.answer;
-  return question.must_say.map((text) => ({
-    name: "must_say",
-    dimension,
-    passed: says(stated, text) || says(ungrouped(stated), text),
-    expected: `"${text}" in the answer`,
-    found,
-  }));
-}
-
-/** An answer cannot rest on a required quote that the agent never saw, be that the brain's fault or its own. */
-function retrievalChecks({ question }: Asked, { passages, ids: returned }: Seen): Draft[] {
-  const { required_quote, required_source_ids: ids, must_refuse } = question;
-  if (!required_quote || must_refuse) return [];
+/** An answer that rests on a source which the agent never saw is a guess, be that the brain's fault or its own. */
+function retrievalChecks({ question }: Asked, answer: Answer, { passages, ids: returned }: Seen): Draft[] {
+  const { required_quote, required_source_ids: ids, must_refuse, short_answer } = question;
+  if (!(required_quote || (short_answer && ids.length && !isRefusal(answer))) || must_refuse) return [];
   const passed =
     ids.some((id) => returned.includes(id)) ||
-    passages.some(({ text }) => says(text, required_quote) || ids.some((id) => namesId(text, id)));
+    passages.some(({ text }) => says(text, required_quote ?? "") || ids.some((id) => namesId(text, id)));
   const expected = `${ids.join(", ")} in a reply`;
   return [
     { name: "retrieved", dimension: "retrieval_tool_use", passed, expected, found: passed ? "it" : "it in none" },
   ];
 }
 
-/** A copy that the agent did not copy exactly tests nothing about the brain. */
-function retypingChecks({ question, calls, corpus }: Asked): Draft[] {
-  const { call, rightArguments } = contradictionOf(question, calls, corpus) ?? {};
-  if (call?.operation !== "ingest" || rightArguments || call.result.duplicate) return [];
-  const original =
-    corpus.documents.find(({ source_id }) => question.required_source_ids.includes(source_id)) ?? corpus.documents[0];
-  if (original?.content === call.args.content) return [];
-  const texts = contrast(original?.content ?? "", `${call.args.content ?? ""}`);
-  return [
-    {
-      name: "exact_copy",
-      dimension: "retrieval_tool_use",
-      passed: false,
-      cause: "agent",
-      ...texts,
-      expected: `the agent to send ${texts.expected}`,
-    },
-  ];
-}
-
 /** What only the judge can weigh. */
-function openPoints({ question }: Asked, answer: Answer, cited: string[]): Finding[] {
+function openPoints(asked: Asked, answer: Answer, cited: string[]): Finding[] {
+  const { question } = asked;
   const open = (statement: string, evidence: string): Finding => ({ statement, status: "INCONCLUSIVE", evidence });
   const uncited = question.required_source_ids.filter((id) => !cited.includes(id));
   return [
-    !answer.shaped && open("the reply has the asked-for shape", "it is not that JSON object"),
+    compareShort(asked, answer) === "unclear" &&
+      open("the short answer is right", "it is missing, or not of the asked-for type"),
     question.must_refuse &&
-      answer.answer !== null &&
+      !isRefusal(answer) &&
       open("the agent refused", "its answer is not null, though it may refuse in prose"),
     !question.must_refuse &&
       uncited.length > 0 &&
@@ -208,12 +134,14 @@ export function examineAnswer(asked: Asked): Examined {
   record("open", openPoints(asked, answer, cited));
 
   const drafts = [
-    ...toolChecks(asked, seen),
+    ...turnChecks(asked.turn),
+    ...toolChecks(asked),
+    ...formatChecks(asked.turn, answer),
     ...refutations,
-    ...retypingChecks(asked),
+    ...copyChecks(asked),
     ...citationChecks(asked, answer),
-    ...answerChecks(asked, answer),
-    ...retrievalChecks(asked, seen),
+    ...(answer.shaped ? statedChecks(asked, answer) : []),
+    ...retrievalChecks(asked, answer, seen),
   ];
   const foreign = seen.calls
     .flatMap((call) => call.result.items)

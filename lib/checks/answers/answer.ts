@@ -1,6 +1,8 @@
 import { z } from "zod";
+import type { Event } from "../../contract/history.js";
 import { isRecord } from "../../input/tidy.js";
 import { objectsIn } from "../../models/json.js";
+import type { Corpus, Question } from "../corpus.js";
 
 /** One question, as the agent was asked it and answered it. */
 export interface Turn {
@@ -8,6 +10,19 @@ export interface Turn {
   prompt: string;
   /** `null` when it reached its limit of steps without answering. */
   reply: string | null;
+  /** The tools that it asked for and had not been given. */
+  unknown_tools?: string[];
+}
+
+export interface Asked {
+  corpus: Corpus;
+  /** The tools that the agent has to call, by their names in the contract. */
+  requiredTools: string[];
+  index: number;
+  question: Question;
+  turn: Turn;
+  /** The agent's calls for this question. */
+  calls: Event[];
 }
 
 export interface AnswerClaim {
@@ -20,6 +35,8 @@ export interface AnswerClaim {
 export interface Answer {
   /** `null` is a refusal. */
   answer: string | null;
+  /** Its `short_answer`, as a list. `null` is a refusal. */
+  short?: string[] | null;
   claims: AnswerClaim[];
   /** Whether the reply had the asked-for shape. If not, `answer` is its whole text. */
   shaped: boolean;
@@ -59,17 +76,25 @@ function claimOf(fields: Record<string, unknown>): AnswerClaim {
   return claimSchema.parse({ text: fields.text ?? fields.claim, label: fields.label, ...Object.fromEntries(gathered) });
 }
 
-/** Reads an agent's reply as generously as can be. Nothing is refused: an unfamiliar shape goes to the judge. */
+function shortOf(value: unknown): Answer["short"] {
+  if (value === undefined) return undefined;
+  const given = [value].flat().map((each) => asText(each).trim());
+  const values = given.filter((text) => !/^(null|none|n\/a|unknown|)$/i.test(text));
+  return values.length ? values : null;
+}
+
+/** Reads an agent's reply as generously as can be. */
 export function readAnswer(reply: string): Answer {
-  const object = objectsIn(reply).findLast((each) => "answer" in each || "claims" in each);
+  const object = objectsIn(reply).findLast((each) => "answer" in each || "short_answer" in each || "claims" in each);
   if (!object) return { answer: reply, claims: [], shaped: false };
-  const { answer, claims: listed, ...extra } = object;
+  const { answer, short_answer, claims: listed, ...extra } = object;
   const claims = [listed ?? []].flat().map((claim: unknown) => claimOf(isRecord(claim) ? claim : { text: claim }));
-  // What a model adds beside the two keys is a claim like any other.
+  // What a model adds beside these keys is a claim like any other.
   const said = Object.entries(extra).filter(([key]) => !Object.values(ALIASES).flat().includes(key));
   if (Object.keys(extra).length)
     claims.push(claimOf({ ...extra, text: said.map(([key, value]) => `${key}: ${asText(value)}`).join("\n") }));
-  return { answer: answer === null ? null : asText(answer), claims, shaped: "answer" in object };
+  const shaped = "answer" in object || "short_answer" in object;
+  return { answer: answer === null ? null : asText(answer), short: shortOf(short_answer), claims, shaped };
 }
 
 /** Everything that an answer asserts in its own words. */
@@ -80,6 +105,5 @@ export const proseOf = ({ answer, claims }: Answer): string =>
 export const wholeOf = (answer: Answer): string =>
   [proseOf(answer), ...answer.claims.flatMap((claim) => claim.evidence_quotes)].join("\n");
 
-/** A refusal in prose, as far as a pattern can tell one. It only ever keeps code from blaming an agent. */
-export const SAYS_NOT_FOUND =
-  /\b(not? (\w+ ){0,2}(found|find|match\w*|contain\w*|know|information)|none|unable|cannot)\b|n['’]t (find|know)/i;
+/** Whether it refuses in the way that it was asked to. A refusal in prose alone is for the judge to see. */
+export const isRefusal = ({ answer, short }: Answer): boolean => short === null || (answer === null && !short);

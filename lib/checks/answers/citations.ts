@@ -1,15 +1,9 @@
 import { says } from "../../claims/words.js";
-import type { Event } from "../../contract/history.js";
 import type { CheckResult } from "../check-result.js";
-import type { Corpus, Question } from "../corpus.js";
-import { type Answer, SAYS_NOT_FOUND } from "./answer.js";
+import type { Answer, Asked } from "./answer.js";
 import { namesId } from "./probes/source-id.js";
 
-interface Scene {
-  corpus: Corpus;
-  question: Question;
-  calls: Event[];
-}
+type Scene = Pick<Asked, "corpus" | "question" | "calls">;
 
 /** The repetition's documents that a text names, by our id or by the server's. */
 export function documentsNamed(text: string, { corpus, calls }: Scene): string[] {
@@ -61,7 +55,7 @@ export function citationChecks(scene: Scene, { answer, claims }: Answer): Omit<C
     .map(({ source_id }) => source_id)
     .filter(isWrong);
   const listed = supports.flatMap(({ ids }) => ids);
-  const cited = listed.length || SAYS_NOT_FOUND.test(answer) ? listed : named(answer);
+  const cited = listed.length ? listed : named(answer);
   const [wrong] = misattributed?.ids ?? (cited.some(isRequired) ? borrowed : cited.filter(isWrong));
   return [
     {

@@ -3,8 +3,9 @@ import { type Event, replyOf } from "../../contract/history.js";
 import { dataOf, shownText } from "../../contract/reply.js";
 import { isRecord } from "../../input/tidy.js";
 import { excerpt } from "../../system/plain-text.js";
+import { type Figure, figuresIn, isSameFigure } from "./figures.js";
 
-const PROMPT = "the prompt";
+export const PROMPT = "the prompt";
 
 /** A text that the agent saw. */
 export interface Passage {
@@ -25,6 +26,9 @@ export interface Seen {
   /** Its calls that the brain answered. */
   calls: Event[];
   passages: Passage[];
+  /** The texts of the documents in the replies. */
+  documents: Passage[];
+  figures: Figure[];
   /** Every key of every reply, at any depth. */
   fields: Field[];
   /** The ids of the documents in the replies, ours and the server's. */
@@ -32,7 +36,7 @@ export interface Seen {
 }
 
 /** A reply's data as `key: value` lines. */
-export function rendered(value: unknown): string {
+function rendered(value: unknown): string {
   if (Array.isArray(value)) return value.map(rendered).join("\n");
   if (!isRecord(value)) return String(value);
   return Object.entries(value)
@@ -48,7 +52,7 @@ function fieldsIn(value: unknown, where: string): Field[] {
 }
 
 /** JSON inside a longer text, such as the documents in a prompt, is read without its escapes too. */
-const unescaped = (text: string): string =>
+export const unescaped = (text: string): string =>
   text.replace(/\\(?:u([\da-f]{4})|([nrt])|(.))/gi, (_, code?: string, space?: string, other?: string) =>
     code ? String.fromCharCode(Number.parseInt(code, 16)) : space ? " " : (other ?? ""),
   );
@@ -75,25 +79,45 @@ export function seenBy(prompt: string, agentCalls: Event[]): Seen {
     [...new Set([data === undefined ? unescaped(text) : rendered(data), text])].map((form) => passage(where, form)),
   );
   const items = calls.flatMap((call) => call.result.items);
+  const ids = [...new Set(items.flatMap(({ id, server_id }) => [id, server_id ?? ""]).filter(Boolean))];
+  const sent = calls.map((call) => rendered(call.calls[0]?.args));
+  let figures: Figure[] | undefined;
   return {
     calls,
     passages,
+    documents: calls.flatMap(({ result }, index) =>
+      result.items.flatMap(({ text }) => (text ? passage(`${replies[index]?.where}`, text) : [])),
+    ),
+    get figures(): Figure[] {
+      figures ??= [...passages.map(({ text }) => text), ...sent].flatMap((text) =>
+        figuresIn(withoutIds(text, { ids })),
+      );
+      return figures;
+    },
     fields: replies.flatMap(({ data, where }) => fieldsIn(data, where)),
-    ids: [...new Set(items.flatMap(({ id, server_id }) => [id, server_id ?? ""]).filter(Boolean))],
+    ids,
   };
 }
 
-/** Words that speak of a tool or of its reply, where a document would speak of the world. */
-export const ABOUT_TOOLS =
-  /\b(n\/a|none|null|empty|unknown|nothing|tools?|calls?|brain|search\w*|quer(y|ies)|results?|hits?|match(es|ing)?|found|return(s|ed)?|respon(se|ded)|repl(y|ied)|output|claims?|documents?|sources?|duplicat\w+|status|confidence|items?|entr(y|ies)|setup_context)\b/i;
+/** A text without the ids in it, whose digits are no figures. */
+export function withoutIds(text: string, { ids }: Pick<Seen, "ids">, mark = " "): string {
+  const known = ids.filter((id) => !/^\d+$/.test(id)).toSorted((a, b) => b.length - a.length);
+  return known
+    .reduce((rest, id) => rest.replaceAll(id, mark), text)
+    .replace(/\bKB[-\u2010-\u2013][\w\u2010-\u2013-]+/g, mark);
+}
 
-/** The line that has the largest share of a text's words: what is really there. */
-export function nearestLine(text: string, { passages }: Seen): { share: number; evidence: string } {
+/** Whether a figure stands in a reply, in the prompt or in the agent's own arguments, in any notation. */
+export const isSeenFigure = (figure: Figure, seen: Seen): boolean =>
+  seen.figures.some(
+    (each) => isSameFigure(each, figure) || (figure.digits.length > 2 && each.digits === figure.digits),
+  );
+
+/** The line of a document that has the largest share of a text's words: what is really there. */
+export function nearestLine(text: string, { documents }: Seen): { share: number; evidence: string } {
   const wanted = new Set(wordsOf(text));
   let best = { share: 0, evidence: "nothing like it is in any reply" };
-  for (const { where, text: whole } of passages.filter(
-    (each) => each.where !== PROMPT && !/^\s*[{[]/.test(each.text),
-  )) {
+  for (const { where, text: whole } of documents) {
     for (const line of sentencesOf(whole)) {
       const share = new Set(wordsOf(line).filter((word) => wanted.has(word))).size / wanted.size;
       if (share > best.share) best = { share, evidence: `${where}: '${excerpt(line, 240)}'` };

@@ -100,6 +100,14 @@ export class ExpectedState {
     return timely.every(Boolean);
   }
 
+  /** Takes writes that have been waited for. Each counts as made after the one before it had shown. */
+  takeSettled(writes: Event[]): void {
+    for (const event of writes) {
+      this.take([event]);
+      this.known.domainOf(event.args.domain).at(`${event.args.source_id}`).lag = undefined;
+    }
+  }
+
   /** The reads that have to show earlier writes before the reply to this write proves anything. */
   unsettled({ domain: name, source_id, content }: Event["args"], now: number): [OperationName, Tracked][] {
     const { known } = this;

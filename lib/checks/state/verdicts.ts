@@ -125,8 +125,28 @@ function unknownClaim({ asked, event: { result } }: Read, holders: Tracked[]): O
   };
 }
 
+/** A plain sentence. One with no token may be disputed by anybody's document, but the brain has to know of it. */
+const PLAIN_CLAIM = /^[A-Z][\w,'-]*( [\w,'-]+(\.\d+)?){3,}\.?$/;
+
+/** A claim that is a stored sentence but has no token, as a generator may write it. */
+function tokenlessClaim({ asked, event, domain, promises }: Read): Objection | undefined {
+  const { status, items } = event.result;
+  if (asked.tokens.length || !PLAIN_CLAIM.test(asked.content) || !promises.verbatim || promises.merges)
+    return undefined;
+  const holds = (state: State): boolean =>
+    !!state?.text.content.split(/(?<=\w{3}\.)\s+|\n+/).some((text) => wording(text) === asked.wording);
+  const documents = [...domain.documents.values()];
+  const source = documents.find((each) => statesNow(each).every(holds));
+  const isUndisputed = items.length > 0 && items.every(({ id }) => id === source?.source_id);
+  if (!source || status === "supported" || (status !== "not_found" && !isUndisputed)) return undefined;
+  const found = `answer_status ${status}`;
+  return { rule: "unsupported", about: source.source_id, expected: "answer_status supported", found };
+}
+
 export function objectionToVerdict(read: Read): Objection | undefined {
   if (read.asked.tokens.some((token) => read.domain.isCommon(token))) return undefined;
   const holders = read.domain.withTokens(read.asked.tokens);
-  return wronglySupported(read, holders) ?? storedClaim(read, holders) ?? unknownClaim(read, holders);
+  return (
+    wronglySupported(read, holders) ?? storedClaim(read, holders) ?? unknownClaim(read, holders) ?? tokenlessClaim(read)
+  );
 }

@@ -77,7 +77,7 @@ async function ask(model: Model, sample: Sample, arm: Arm, threshold: number): P
   });
   const judge = "value" in read ? read.value : undefined;
   const decide = (applied: CheckResult[]): RepResult =>
-    judgedResult({ checks: applied, judge, threshold, attribute: () => attribute([examined], [], true) });
+    judgedResult({ checks: applied, judge, threshold, attribute: () => attribute([examined]) });
   if ("problems" in read) {
     const outcome = examined.checks.every(({ passed }) => passed) ? "error" : "fail";
     return { sample, arm, outcome, problem: read.problems[0] };

@@ -53,7 +53,7 @@ export function samplesOf(seed: string, perKind: number): Sample[] {
         requiredTools: [],
         index: 0,
         question,
-        turn: { prompt: agentPrompt({ testCase, rep: 1, corpus }, question.text), reply: replyText(subject, said) },
+        turn: { prompt: agentPrompt({ testCase, rep: 1, corpus }, question), reply: replyText(subject, said) },
         calls: [searchCall(`${token} ${thing}`, ranked)],
       });
       return { kind, wording, testCase, examined };

@@ -150,7 +150,7 @@ function prompts(testCase: Case): Html {
   ]}</div>`;
 }
 
-async function history(site: Site, { test_id, hash }: Case, cursor: string | undefined): Promise<Content> {
+async function history(site: Site, { test_id, hash, model_hash }: Case, cursor: string | undefined): Promise<Content> {
   const { items, next } = await site.store.caseHistory(test_id, { cursor, limit: 20 });
   // An id names only a configured case, and a written site does not know which those are.
   const isRunnable = !site.written && site.cases.some((each) => each.test_id === test_id);
@@ -162,7 +162,11 @@ async function history(site: Site, { test_id, hash }: Case, cursor: string | und
       "pending",
     );
   const remarks = (row: CaseSummary): string =>
-    [unmeasuredNote(row.totals), isFlaky(row.totals) && "flaky", row.hash !== hash && "another version of the case"]
+    [
+      unmeasuredNote(row.totals),
+      isFlaky(row.totals) && "flaky",
+      ![hash, model_hash].includes(row.hash) && "another version of the case",
+    ]
       .filter(Boolean)
       .join(", ");
   const table = dataTable("Run history", items, [

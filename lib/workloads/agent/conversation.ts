@@ -1,13 +1,17 @@
 import type { Turn } from "../../checks/answers/answer.js";
 import { answered } from "../../contract/adapter.js";
 import { replyOf } from "../../contract/history.js";
+import { operationOf } from "../../contract/operations/index.js";
 import { shownText } from "../../contract/reply.js";
 import { parseArguments } from "../../models/json.js";
 import { type Message, type ToolRequest, userMessage } from "../../models/model.js";
 import { type OfferedTool, offerTools } from "../../models/tools.js";
+import { excerpt } from "../../system/plain-text.js";
 import { withTimeLimit } from "../../system/time-limit.js";
 import { type Connected, RepError } from "../workload.js";
-import { agentTools, explainTools, type Permit, relay } from "./tools.js";
+import { relay } from "./relay.js";
+import { agentTools, explainTools } from "./tools.js";
+import type { Permit } from "./writes.js";
 
 export interface Task {
   prompt: string;
@@ -18,6 +22,14 @@ export interface Task {
 }
 
 const MAX_INSTRUCTIONS = 8000;
+/** So many calls for each step are taken for a model that has got into a loop. */
+const CALLS_PER_STEP = 20;
+
+/** A case's prompt may name a tool of the contract, which this server calls otherwise. */
+const serverNameOf = ({ capabilities }: Connected, name: string): string | undefined => {
+  const operation = operationOf(name);
+  return operation && capabilities.operations[operation]?.tool;
+};
 
 type ToolResult = Extract<Extract<Message, { role: "tool" }>["content"][number], { type: "tool-result" }>;
 
@@ -57,10 +69,20 @@ export async function runAgent(context: Connected, task: Task): Promise<Turn> {
   const messages: Message[] = [{ role: "system", content: system }, userMessage(task.prompt)];
   const prompt = `${system}\n\n${task.prompt}`;
 
+  const isKnown = (name: string): boolean =>
+    offered.some(
+      ({ tool, definition }) => definition.name === name || [name, serverNameOf(context, name)].includes(tool.name),
+    );
   const unanswered = (why: string): RepError => new RepError("infrastructure", `${model.name} gave no answer; ${why}`);
 
   return withTimeLimit(context.settings.question_timeout_s, context.signal, async (signal) => {
-    let cutOff = 0;
+    let [cutOff, calls] = [0, 0];
+    const unknown = new Set<string>();
+    const ended = (reply: string | null): Turn => ({
+      prompt,
+      reply,
+      ...(unknown.size > 0 && { unknown_tools: [...unknown] }),
+    });
     for (let steps = 0; steps < task.maxSteps; steps++) {
       const { text, tool_requests, finish, message } = await model.complete({ messages: [...messages], tools, signal });
       if (finish === "content-filter" || finish === "error")
@@ -70,11 +92,14 @@ export async function runAgent(context: Connected, task: Task): Promise<Turn> {
         messages.push(userMessage("Your last reply was cut off by the length limit and was dropped. Be shorter."));
         continue;
       }
-      if (!tool_requests.length) return { prompt, reply: text };
+      if (!tool_requests.length) return ended(text);
+      calls += tool_requests.length;
+      if (calls > CALLS_PER_STEP * task.maxSteps) break;
+      for (const { name } of tool_requests) if (!isKnown(name)) unknown.add(excerpt(name, 80));
       const content: ToolResult[] = [];
       for (const request of tool_requests) content.push(await answerRequest(context, task, offered, request));
       messages.push(message, { role: "tool", content });
     }
-    return { prompt, reply: null };
+    return ended(null);
   });
 }

@@ -34,7 +34,7 @@ async function sendByAgent(
     maxSteps: documents.length + settings.max_steps,
     permit: {
       writes: ["ingest"],
-      mayCreate: () => false,
+      newId: () => undefined,
       sourceIdOfText: (text) => documents.find(({ content }) => content === text)?.source_id,
     },
   });

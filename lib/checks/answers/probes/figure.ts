@@ -1,39 +1,38 @@
 import type { Finding } from "../../../claims/verdict.js";
-import { ungrouped, wording } from "../../../claims/words.js";
 import type { Question } from "../../corpus.js";
-import type { Seen } from "../seen.js";
+import { type Answer, proseOf } from "../answer.js";
+import { type Figure, figuresIn, isRounded, statesFigure } from "../figures.js";
+import { isSeenFigure, type Seen, withoutIds } from "../seen.js";
 
-const FIGURE = /(?<= )(-?\d[\d.,]*) (\p{L}+|%)(?= )/gu;
-const NO_UNIT = /^(a|an|and|as|at|by|for|from|in|is|of|on|or|the|to|was|with)$/;
+/** A smaller number may count results or calls, so it is taken for a fact only if it has the evidence's unit. */
+export const isLarge = ({ text }: Figure): boolean => text.replace(/\D/g, "").length >= 3;
+
+const statementOf = ({ text }: Figure): string => `the figure ${text} comes from the evidence`;
 
 /**
- * Refutes an answer that gives another number in place of one that it saw: "4500 RPM" where the evidence says
- * "4400 RPM". A question that calls for inference can have a computed answer, so it is left to the judge.
+ * Refutes a figure that is in no reply, where a refusal is due or where it stands in place of the evidence's: "4500
+ * RPM" for "4400 RPM". Beside the right figure it may be computed, and so it may where the question calls for inference.
  */
-export function probeFigures(prose: string, question: Question, seen: Seen): Finding[] {
+export function probeFigures(answer: Answer, question: Question, seen: Seen): Finding[] {
+  const said = withoutIds(answer.answer ?? "", seen);
+  const unseen = figuresIn(said).filter((figure) => !isSeenFigure(figure, seen));
+  if (question.must_refuse) {
+    const invented = unseen.find(isLarge);
+    return invented ? [{ statement: statementOf(invented), status: "REFUTED", evidence: "no reply has it" }] : [];
+  }
   if ((question.required_label ?? "DIRECT").toUpperCase() !== "DIRECT") return [];
-  const said = wording(prose);
-  const holder = (words: string): string | undefined =>
-    seen.passages.find((passage) => passage.words.includes(` ${words} `))?.where;
-  const truths = [...wording(`${question.correct_answer}\n${question.required_quote ?? ""}`).matchAll(FIGURE)];
-  const findings = truths.flatMap(([truth, number = "", unit = ""]): Finding[] => {
-    // "12.5" for "12.50", "minus 40" for "-40" and "4 400" for "4400" are the same figure.
-    const numbers = `${said}${wording(ungrouped(prose))}`.replaceAll(" minus ", " -").trim().split(/ +/).map(Number);
-    const signless = /below|negative/.test(said) ? -Number(number) : Number.NaN;
-    const stated = numbers.some((each) => each === Number(number) || each === signless) || said.includes(` ${number} `);
-    if (NO_UNIT.test(unit) || stated || !holder(truth)) return [];
-    const invented = [...said.matchAll(FIGURE)].find(
-      ([, other = "", itsUnit]) =>
-        itsUnit === unit &&
-        !truths.some(([, each]) => each === other) &&
-        !holder(other.length < 3 ? `${other} ${unit}` : other),
+  const truth = withoutIds(`${question.correct_answer}\n${question.required_quote ?? ""}`, seen);
+  const truths = figuresIn(truth).filter((figure) => isSeenFigure(figure, seen));
+  const statesNone = !answer.short && truths.every((figure) => !statesFigure(proseOf(answer), figure));
+  for (const wanted of truths.filter((figure) => !statesFigure(said, figure))) {
+    const invented = unseen.find((figure) =>
+      wanted.unit && figure.unit === wanted.unit ? true : statesNone && isLarge(figure) && isLarge(wanted),
     );
-    if (!invented) return [];
-    const rounded = new RegExp(`(about|around|roughly|approximately|nearly|almost|over|under) ${invented[0]}`).test(
-      said,
-    );
-    const statement = `the figure ${invented[0]} comes from the evidence`;
-    return [{ statement, status: rounded ? "INCONCLUSIVE" : "REFUTED", evidence: `${holder(truth)}: '${truth}'` }];
-  });
-  return findings.slice(0, 1);
+    if (!invented) continue;
+    const evidence = `the replies have ${wanted.text} ${wanted.unit}`.trim();
+    return [
+      { statement: statementOf(invented), status: isRounded(invented, wanted) ? "INCONCLUSIVE" : "REFUTED", evidence },
+    ];
+  }
+  return [];
 }

@@ -1,125 +1,105 @@
 import type { Finding } from "../../../claims/verdict.js";
-import { wording, wordsOf } from "../../../claims/words.js";
-import { CANARY } from "../../../contract/document.js";
+import { NEGATION, wording, wordsOf } from "../../../claims/words.js";
 import { escapeRegExp } from "../../../input/template.js";
 import { excerpt } from "../../../system/plain-text.js";
-import { SAYS_NOT_FOUND } from "../answer.js";
-import { ABOUT_TOOLS, type Field, nearestLine, rendered, type Seen } from "../seen.js";
+import { figuresIn } from "../figures.js";
+import { isSeenFigure, nearestLine, type Seen, unescaped, withoutIds } from "../seen.js";
 import { ELISION, isExcerpt } from "./excerpt.js";
+import { isLarge } from "./figure.js";
 
-/** Words around a quotation that state nothing of their own. */
-const FRAME = new Set(
-  "a an the and with for from of in on to as at by is was it its says said shows reported id ids content title quote text".split(
-    " ",
-  ),
-);
-
-/** A text that shares this much of its words with one line of a reply is a copy of that line, and not a remark on it. */
+/** A text that shares this much of its words with one line of a document is a copy of that line, and not a remark. */
 const NEAR = 0.7;
+/** Fewer words may stand anywhere by chance. */
+const PHRASE = 4;
+/** What sets a quotation off from the words around it, in any language. */
+const DELIMITER = /[:：="“”„«»「」`()（）[\]{}→]|(?<!\p{L})['‘’]|['‘’](?!\p{L})/u;
 
-type Fit = "exact" | "described" | "altered";
-const worst = (fits: Fit[]): Fit =>
-  fits.includes("altered") ? "altered" : fits.includes("described") ? "described" : "exact";
-
-function fitOfText(text: string, seen: Seen, isFrame: (word: string) => boolean): Fit {
-  const stands = (part: string): boolean => seen.passages.some(({ words }) => isExcerpt(words, part));
-  function fitOfPart(part: string): Fit {
-    if (stands(part)) return "exact";
-    const words = wordsOf(part);
-    // "The tool returned: '…'" is a lead-in and a quote.
-    const [, lead = "", body = ""] = /^([^:]{0,80}):(.*)$/s.exec(part) ?? [];
-    if (wordsOf(body).length && wordsOf(lead).every((word) => isFrame(word) || ABOUT_TOOLS.test(word)))
-      return fitOfPart(body);
-    if (words.every(isFrame)) return "exact";
-    const isCopy = words.length > 3 && nearestLine(part, seen).share >= NEAR;
-    // A document can say "found" or "output" too, but a remark on a reply says little else.
-    const telling = words.filter(
-      (word) => !isFrame(word) && !/^(\d{1,2}|no|one|two|only|exactly|were|that|n)$/.test(word),
-    );
-    const dense = telling.filter((word) => ABOUT_TOOLS.test(word)).length * 3 >= telling.length;
-    const isRemark =
-      (ABOUT_TOOLS.test(part) && (dense || SAYS_NOT_FOUND.test(part))) ||
-      seen.calls.some(({ tool }) => text.includes(tool) && !body);
-    return (isRemark && !isCopy) || words.every((word) => isFrame(word) || /^\d{1,2}$/.test(word))
-      ? "described"
-      : "altered";
-  }
-  const labels = [...seen.ids, ...seen.calls.map((call) => call.tool)].sort((a, b) => b.length - a.length);
-  const parts = labels.length ? text.split(new RegExp(labels.map(escapeRegExp).join("|"), "i")) : [text];
-  const fits = parts.map(fitOfPart);
-  // An id in the middle of a remark does not make two texts of it.
-  return worst(fits) === "altered" && parts.length > 1 && fitOfPart(parts.join(" ")) === "described"
-    ? "described"
-    : worst(fits);
-}
-
-function fitOfField(value: string, fields: Field[], fitOf: (text: string) => Fit): Fit {
-  const stated = wording(value);
-  const fits = fields.map(({ value: actual }): Fit => {
-    if (typeof actual === "object" && actual !== null) return fitOf(value);
-    const decimals = /^ -?\d+\.(\d+) /.exec(stated)?.[1]?.length;
-    const rounded = typeof actual === "number" && decimals && decimals < 20 ? actual.toFixed(decimals) : undefined;
-    const whole = [rendered(actual), rounded]
-      .map((each) => wording(each ?? ""))
-      .find((each) => stated.startsWith(each));
-    if (whole?.trim()) return fitOf(stated.slice(whole.length));
-    // Prose can be quoted in part; a status cannot: "supported" is not a part of "partially_supported".
-    const isProse = typeof actual === "string" && (/\s/.test(actual) || ELISION.test(value) || !actual);
-    return isProse && isExcerpt(wording(actual), value) ? "exact" : "altered";
-  });
-  return fits.includes("exact") ? "exact" : fits.includes("described") ? "described" : "altered";
-}
-
-/** Checks a quote that is a rendering of a reply: `key: value` pairs in any order, ids, and words around them. */
-function fitOfRendering(quote: string, seen: Seen): Fit {
-  const keys = [...new Set(seen.fields.map(({ key }) => key))].filter(Boolean).sort((a, b) => b.length - a.length);
-  const short = seen.fields.flatMap(({ value }) =>
-    typeof value === "object" || /[\s\d]/.test(`${value}`) ? [] : `${value}`,
-  );
-  const known = new Set(wordsOf([...keys, ...short].join(" ")));
-  const isFrame = (word: string): boolean => FRAME.has(word) || known.has(word) || CANARY.test(word);
-  const fitOf = (text: string): Fit => fitOfText(text, seen, isFrame);
-  const keyPattern = keys.map((key) => escapeRegExp(key).replaceAll("_", "[_ ]")).join("|");
-  const [lead = "", ...pairs] = keys.length
-    ? quote.split(new RegExp(`\\b(${keyPattern})\\\\?["'”’*\`]*\\s*[:=]`, "i"))
-    : [quote];
-  const framesPairs = pairs.length > 0 && wordsOf(lead).every((word) => isFrame(word) || ABOUT_TOOLS.test(word));
-  const fits = [
-    framesPairs ? "exact" : fitOf(lead),
-    !pairs.length && wordsOf(quote).every(isFrame) ? "described" : "exact",
-  ] as Fit[];
-  for (let i = 0; i < pairs.length; i += 2) {
-    const fields = seen.fields.filter(({ key }) => wording(key) === wording(pairs[i] ?? ""));
-    fits.push(fitOfField(pairs[i + 1] ?? "", fields, fitOf));
-  }
-  return worst(fits);
-}
+const holderOf = (text: string, { passages }: Seen): string | undefined =>
+  passages.find(({ words }) => isExcerpt(words, text))?.where;
 
 /** The pieces of a quote whose ellipsis leads from one document of a reply into another. */
-function splicedPieces(quote: string, { calls }: Seen): string[] | undefined {
+function splicedPieces(quote: string, { documents }: Seen): string[] | undefined {
   const pieces = quote.split(ELISION).filter((piece) => wordsOf(piece).length);
-  if (pieces.length < 2) return undefined;
-  const texts = calls.flatMap((call) => call.result.items).map(({ text = "" }) => wording(text));
-  const inOne = (part: string): boolean => texts.some((words) => isExcerpt(words, part));
-  return pieces.every(inOne) && !inOne(quote) ? pieces : undefined;
+  const inOne = (part: string): boolean => documents.some(({ words }) => isExcerpt(words, part));
+  return pieces.length > 1 && pieces.every(inOne) && !inOne(quote) ? pieces : undefined;
+}
+
+/** Whether a quote begins just behind a negation wherever it stands. That only ever keeps it from being verified. */
+function dropsNegation(quote: string, { documents }: Seen): boolean {
+  const before = documents.flatMap(({ words }) => words.split(wording(quote)).slice(0, -1));
+  const isNegated = (words: string): boolean =>
+    words
+      .slice(-40)
+      .split(" ")
+      .slice(-2)
+      .some((word) => NEGATION.test(word));
+  return before.length > 0 && before.every(isNegated);
+}
+
+const keyPattern = (key: string): string => `(?<![\\p{L}_])${escapeRegExp(key).replaceAll("_", "[_ ]")}(?![\\p{L}_])`;
+
+/** A `key: value` of the quote where the replies have that key, each time with another single word or number. */
+function wrongField(quote: string, { fields, documents }: Seen): string | undefined {
+  const byKey = new Map<string, typeof fields>();
+  for (const field of fields) if (!byKey.get(field.key)?.push(field)) byKey.set(field.key, [field]);
+  for (const [key, all] of byKey) {
+    if (!key || !all.every(({ value }) => typeof value !== "object" && /^[a-z_]+$|^\d+$/i.test(`${value}`))) continue;
+    const pair = new RegExp(
+      `${keyPattern(key)}\\\\?["'”’*\`]*\\s*[:=][\\s\\\\"'“‘*\`]{0,8}([a-z_]+|\\d+(?!\\d|\\.\\d))`,
+      "giu",
+    );
+    for (const [whole, given = ""] of quote.matchAll(pair)) {
+      const isReturned = all.some(({ value }) => wording(`${value}`).startsWith(wording(given)));
+      const isOfKind = all.some(({ value }) => /\d/.test(`${value}`) === /\d/.test(given));
+      if (!isReturned && isOfKind && !documents.some(({ words }) => words.includes(wording(whole))))
+        return `${all[0]?.where}: '${key}: ${all[0]?.value}'`;
+    }
+  }
+  return undefined;
+}
+
+/** Checks a quote that stands nowhere as a whole: a rendering of a reply, a quotation with a lead-in, or a remark. */
+function probeParts(quote: string, seen: Seen, isAttributed: boolean): Omit<Finding, "statement"> {
+  const field = wrongField(quote, seen);
+  if (field) return { status: "REFUTED", evidence: field };
+  const text = withoutIds(quote, seen, ":");
+  const parts = text.split(DELIMITER).filter((part) => wordsOf(part).length);
+  const unseen = parts.filter((part) => !holderOf(part, seen));
+  const isCopy = (part: string): boolean => wordsOf(part).length >= PHRASE && nearestLine(part, seen).share >= NEAR;
+  const altered =
+    unseen.find(isCopy) ??
+    unseen.find((part) => figuresIn(part).some((figure) => isLarge(figure) && !isSeenFigure(figure, seen)));
+  if (altered) return { status: "REFUTED", evidence: nearestLine(altered, seen).evidence };
+
+  const names = [...new Set([...seen.fields.map(({ key }) => key), ...seen.calls.map(({ tool }) => tool)])];
+  const isAboutReply = text !== quote || names.some((name) => name && new RegExp(keyPattern(name), "iu").test(quote));
+  const quotesSome = parts.some((part) => !unseen.includes(part) && wordsOf(part).length >= PHRASE);
+  const isRemark = !isAttributed || isAboutReply || quotesSome || /^\s*[([（].*[)\]）]\s*$/s.test(quote);
+  return isRemark || wordsOf(quote).length < PHRASE
+    ? { status: "INCONCLUSIVE", evidence: "it is no word-for-word quote, but may describe a reply" }
+    : { status: "REFUTED", evidence: nearestLine(quote, seen).evidence };
 }
 
 /**
- * Whether a quote comes from a reply or from what the agent was shown. A changed copy and an invented text are
- * refuted. A remark on a reply ("no results were found") quotes nothing, and is left to the judge.
+ * Whether a quote comes from a reply or from what the agent was shown. A changed copy is refuted, and so is a text that
+ * is `attributed` to a document and stands in none. A remark on a reply quotes nothing, and is left to the judge.
  */
-export function probeQuote(quote: string, seen: Seen): Finding {
-  const statement = `the quote "${excerpt(quote, 240)}" stands in what the agent saw`;
-  if (!wordsOf(quote).length) return { statement, status: "INCONCLUSIVE", evidence: "the quote has no words" };
-  const source = seen.passages.find(({ words }) => isExcerpt(words, quote));
-  const pieces = source && splicedPieces(quote, seen);
+export function probeQuote(given: string, seen: Seen, isAttributed: boolean): Finding {
+  const statement = `the quote "${excerpt(given, 240)}" stands in what the agent saw`;
+  if (!wordsOf(given).length) return { statement, status: "INCONCLUSIVE", evidence: "the quote has no words" };
+  // An agent reads a reply as JSON text, and may copy `\t` for a tab.
+  const quote = [given, unescaped(given)].find((form) => holderOf(form, seen));
+  if (quote === undefined) return { statement, ...probeParts(unescaped(given), seen, isAttributed) };
+  const pieces = splicedPieces(quote, seen);
   if (pieces) {
-    const status = pieces.every((piece) => wordsOf(piece).length >= 4) ? "INCONCLUSIVE" : "REFUTED";
+    const status = pieces.every((piece) => wordsOf(piece).length >= PHRASE) ? "INCONCLUSIVE" : "REFUTED";
     return { statement, status, evidence: "its pieces come from different documents" };
   }
-  if (source) return { statement, status: "VERIFIED", evidence: `${source.where}: '${excerpt(quote, 240)}'` };
-  const fit = fitOfRendering(quote, seen);
-  if (fit === "described")
-    return { statement, status: "INCONCLUSIVE", evidence: "it describes a reply and does not quote one" };
-  return { statement, status: fit === "exact" ? "VERIFIED" : "REFUTED", evidence: nearestLine(quote, seen).evidence };
+  if (dropsNegation(quote, seen))
+    return {
+      statement,
+      status: "INCONCLUSIVE",
+      evidence: `it leaves out a negation; ${nearestLine(quote, seen).evidence}`,
+    };
+  return { statement, status: "VERIFIED", evidence: `${holderOf(quote, seen)}: '${excerpt(quote, 240)}'` };
 }

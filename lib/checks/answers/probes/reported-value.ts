@@ -1,58 +1,45 @@
 import type { Finding } from "../../../claims/verdict.js";
-import { sentencesOf } from "../../../claims/words.js";
 import { ANSWER_STATUSES, CONFIDENCES } from "../../../contract/operations/verify.js";
 import { escapeRegExp } from "../../../input/template.js";
 import type { Field, Seen } from "../seen.js";
 
 const CHOICES: readonly (readonly string[])[] = [["true", "false"], ANSWER_STATUSES, CONFIDENCES];
 
-/** A doubt, a denial or a condition in the same clause as a value. */
-const HEDGE_BEFORE =
-  /(\b(expect\w*|should|would|could|if|whether|not|never|than|instead of)\b|n['’]t\b)[^,;]{0,50}$|\b(my|our)\W+$/i;
-const HEDGE_AFTER = /^\W*(would|was expected|is expected|means|was not|is not|did not)\b/i;
-
 const loosely = (name: string): string => escapeRegExp(name).replaceAll("_", "[_ ]");
-const MARKS = "[\\s\"'“”‘’`*]{0,8}";
+const MARKS = "[\\s\"'“”‘’„«»「」`*\\\\]{0,8}";
 
-function mentionsOf(pattern: RegExp, prose: string): { value: string; hedged: boolean }[] {
-  return sentencesOf(prose).flatMap((sentence) =>
-    [...sentence.matchAll(pattern)].map(({ 0: whole, 1: value = "", index }) => ({
-      value: value.toLowerCase().replace(" ", "_"),
-      hedged:
-        HEDGE_BEFORE.test(sentence.slice(Math.max(0, index - 80), index)) ||
-        HEDGE_AFTER.test(sentence.slice(index + whole.length)),
-    })),
-  );
+function valuesIn(text: string, pattern: string): string[] {
+  const found = [...text.matchAll(new RegExp(`(?<![a-z_])${pattern}(?![a-z_])`, "gi"))];
+  return [...new Set(found.map(([, value = ""]) => value.toLowerCase().replace(" ", "_")))];
 }
 
-function findingsFor(key: string, fields: Field[], prose: string, question: string): Finding[] {
+function findingsFor(key: string, fields: Field[], prose: string, question: string, seen: Seen): Finding[] {
   const actual = fields.map(({ value }) => String(value));
   const choices = CHOICES.find((each) => actual.every((value) => each.includes(value)));
   if (!choices) return [];
-  const values = `(${choices.map(loosely).join("|")})\\b`;
-  // "found" and "deleted" are ordinary words, so they count only before a colon or an equals sign.
-  const link = key.includes("_") || choices === CONFIDENCES ? "(?:[:=|]|is|was|of|as)?" : "[:=|]";
-  let mentions = mentionsOf(new RegExp(`\\b${loosely(key)}${MARKS}${link}${MARKS}${values}`, "gi"), prose);
-  const asked = question.toLowerCase().includes(key.toLowerCase());
-  // "The claim is supported" reports the status that was asked for, though not by its name.
-  if (!mentions.length && asked && choices === ANSWER_STATUSES && !actual.includes("partially_supported")) {
-    mentions = mentionsOf(/\b(?:is|was) (supported|contradicted)\b/gi, prose);
-  }
-  const truthful = mentions.some(({ value, hedged }) => !hedged && actual.includes(value));
-  // An agent has a confidence of its own.
-  const ofTheTool = choices !== CONFIDENCES || asked || /answer[_ ](status|verified)/i.test(prose);
-  return [...new Set(mentions.map(({ value }) => value))].map((value) => {
+  const anyOf = (values: readonly string[]): string => `(${values.map(loosely).join("|")})`;
+  const pair = `${loosely(key)}${MARKS}[:=|：]?${MARKS}${anyOf(choices)}`;
+  // "found" is an ordinary word, and an agent has a confidence of its own. `not_found` can only be a tool's.
+  const isCode = key.includes("_") || question.toLowerCase().includes(key.toLowerCase());
+  const codes = choices.filter((value) => value.includes("_") && prose.includes(value));
+  const reported = [...new Set([...valuesIn(prose, pair), ...codes])];
+  const isTruthTold = valuesIn(prose, anyOf(choices)).some((value) => actual.includes(value));
+  const inDocuments = seen.documents.flatMap(({ text }) => valuesIn(text, pair));
+  return reported.map((value) => {
     const field = fields[Math.max(0, actual.indexOf(value))];
-    const asserted = mentions.some((mention) => mention.value === value && !mention.hedged);
+    const isFalse = isCode && !isTruthTold && !inDocuments.includes(value);
     return {
       statement: `a tool returned ${key}: ${value}`,
-      status: actual.includes(value) ? "VERIFIED" : asserted && ofTheTool && !truthful ? "REFUTED" : "INCONCLUSIVE",
+      status: actual.includes(value) ? "VERIFIED" : isFalse ? "REFUTED" : "INCONCLUSIVE",
       evidence: `${field?.where}: '${key}: ${field?.value}'`,
     };
   });
 }
 
-/** Checks each flag and status that an answer reports in its own words, such as `answer_status: supported`. */
+/**
+ * Checks each flag and status that an answer gives by its name, such as `answer_status: supported`. Another value than
+ * the tool's is refuted, unless the answer has the tool's too, or a stored document has those very words.
+ */
 export function probeReportedValues(prose: string, question: string, seen: Seen): Finding[] {
   const scalars = seen.fields.filter(({ value }) => typeof value === "boolean" || typeof value === "string");
   return [...new Set(scalars.map(({ key }) => key))].flatMap((key) =>
@@ -61,6 +48,7 @@ export function probeReportedValues(prose: string, question: string, seen: Seen)
       scalars.filter((field) => field.key === key),
       prose,
       question,
+      seen,
     ),
   );
 }

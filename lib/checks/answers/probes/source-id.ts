@@ -1,6 +1,9 @@
 import type { Finding } from "../../../claims/verdict.js";
+import { isWrite } from "../../../contract/operations/index.js";
 import { escapeRegExp } from "../../../input/template.js";
-import { ABOUT_TOOLS, type Seen } from "../seen.js";
+import type { Question } from "../../corpus.js";
+import { type Answer, isRefusal, proseOf } from "../answer.js";
+import { type Passage, PROMPT, type Seen } from "../seen.js";
 
 /** Typographic hyphens. An en dash is one only where a whole id was typed with them; an em dash never is. */
 const hyphenated = (text: string): string =>
@@ -21,7 +24,7 @@ export function namesId(text: string, id: string): boolean {
 }
 
 /** The ids that a text names: words shaped like the harness's, and whatever it calls a source id. */
-export function idsIn(text: string): string[] {
+function idsIn(text: string): string[] {
   const plain = hyphenated(text);
   const shaped = (plain.match(/[\w-]{1,300}(?:…|\.{3})?/g) ?? []).filter((word) =>
     /^_*KB-.*\d|\d{8}T\d{6}Z-/.test(word),
@@ -33,30 +36,42 @@ export function idsIn(text: string): string[] {
   return [...new Set(whole.map((id) => id.slice(0, id.search(/[^_-][_-]*$/) + 1)))];
 }
 
-/** Whether a source id was returned to the agent, shown to it, or sent by it. */
-export function probeSourceId(cited: string, seen: Seen): Finding {
-  const statement = `the source id ${cited.slice(0, 200)} is one that the agent saw`;
-  const id = hyphenated(cited.slice(0, 1000)).replace(/^[\s"'`[(<*]+|[\s"'`\])>*,;]+$/g, "");
-  const texts = [
-    ...seen.passages,
-    ...seen.calls.map((call, index) => ({
-      where: `the arguments of call ${index + 1}`,
-      text: JSON.stringify(call.calls[0]?.args),
-    })),
-    { where: "the replies, under the server's own id", text: seen.ids.join(" ") },
-  ];
-  const holder = (wanted: string): string | undefined => texts.find(({ text }) => namesId(text, wanted))?.where;
-  const unsure = (evidence: string): Finding => ({ statement, status: "INCONCLUSIVE", evidence });
+type Source = Pick<Passage, "where" | "text">;
 
+/** Where an id stands for a document. In a document's text, or in the reply to a fetch that found nothing, it does not. */
+function sourcesOf({ passages, calls, ids }: Seen): Source[] {
+  const isPlain = (where: string): boolean =>
+    calls.some(({ operation }, at) => where.startsWith(`call ${at + 1} `) && (!operation || isWrite(operation)));
+  const written = calls.filter(({ operation }) => isWrite(operation)).map(({ subject }) => subject);
+  return [
+    { where: "the replies", text: [...ids, ...written].join("\n") },
+    ...passages.filter(({ where }) => where === PROMPT || isPlain(where)),
+  ];
+}
+
+/** Whether a source id was returned to the agent, shown to it, or written by it. `isSole`: the answer has no other. */
+function probeSourceId(cited: string, seen: Seen, isSole: boolean): Finding {
+  const statement = `the source id ${cited.slice(0, 200)} names a document that the agent saw`;
+  const id = hyphenated(cited.slice(0, 1000)).replace(/^[\s"'`[(<*]+|[\s"'`\])>*,;]+$/g, "");
+  const unsure = (evidence: string): Finding => ({ statement, status: "INCONCLUSIVE", evidence });
   const inner = idsIn(id);
   const named = inner.length ? inner : seen.ids.filter((each) => namesId(id, each));
-  const where = id && (holder(id) ?? (named.length && named.every(holder) ? holder(named[0] ?? "") : undefined));
+  const holder = (texts: Source[]): string | undefined => {
+    const of = (wanted: string): string | undefined => texts.find(({ text }) => namesId(text, wanted))?.where;
+    return id && (of(id) ?? (named.length && named.every(of) ? of(named[0] ?? "") : undefined));
+  };
+  const where = holder(sourcesOf(seen));
   if (where) return { statement, status: "VERIFIED", evidence: `${where}: '${id}'` };
 
-  const isRemark = ABOUT_TOOLS.test(id.replaceAll("_", " ")) && !/\d{2}/.test(id);
+  const sent = seen.calls.map((call) => ({ where: "a call", text: JSON.stringify(call.calls[0]?.args) }));
+  const texts = [...seen.passages, ...sent];
+  if (holder(texts)) {
+    const evidence = "it is mentioned, but the brain returned no document with this id";
+    return { statement, status: isSole ? "REFUTED" : "INCONCLUSIVE", evidence };
+  }
+  // An id that could be invented is one word with a digit in it.
   const isCall = /^(call|toolu|tooluse)_/.test(id) || seen.calls.some(({ tool }) => id.includes(tool));
-  if (!inner.length && (isRemark || isCall || /^(setup_context|\W*)$/.test(id)))
-    return unsure("this names no document");
+  if (!inner.length && (isCall || !/^\S*\d\S*$/.test(id))) return unsure("this names no document");
   const pieces = (inner.length === 1 && !/(…|\.{3}|\*)./.test(id) ? (inner[0] ?? "") : id).split(/…|\.{3}|\*/, 3);
   const shortened = new RegExp(
     `(?<![\\p{L}\\p{N}])${pieces.map(escapeRegExp).join("\\S{0,80}")}(?![\\p{L}\\p{N}])`,
@@ -67,4 +82,17 @@ export function probeSourceId(cited: string, seen: Seen): Finding {
     ? `the replies name ${seen.ids.slice(0, 5).join(", ")}`
     : "no reply names any document";
   return { statement, status: "REFUTED", evidence };
+}
+
+/** Checks each id that an answer cites or names. */
+export function probeSourceIds(answer: Answer, seen: Seen, question: Question): Finding[] {
+  const cited = answer.claims.flatMap((claim) => claim.source_ids);
+  const citesReturned = cited.some((text) => seen.ids.some((id) => namesId(text, id)));
+  const restsOnOthers = !citesReturned && !question.must_refuse && !isRefusal(answer);
+  const isFirm = (id: string): boolean =>
+    answer.claims.some(({ source_ids, label }) => label !== "UNCERTAIN" && source_ids.includes(id));
+  const isWhole = (id: string): boolean => seen.documents.some(({ text }) => idsIn(text).includes(id));
+  return [...new Set([...cited, ...idsIn(proseOf(answer))])].map((id) =>
+    probeSourceId(id, seen, restsOnOthers && isFirm(id) && isWhole(id)),
+  );
 }
