@@ -1,7 +1,14 @@
 import { z } from "zod";
-import { secretSchema, urlSchema } from "./secret.js";
+import { SECRET_NAME, secretSchema, urlSchema } from "./secret.js";
 
 export const PROVIDERS = ["bedrock", "anthropic", "openai", "openai-responses", "openai-compatible"] as const;
+
+/** Options are kept in a run's snapshot, so they must hold no credential. */
+const optionsSchema = z.record(z.string(), z.json()).superRefine((options, context) => {
+  for (const [name, value] of Object.entries(options))
+    if (typeof value === "string" && SECRET_NAME.test(name))
+      context.addIssue({ code: "custom", path: [name], message: 'options are stored with a run; use "api_key"' });
+});
 
 export const modelSchema = z
   .strictObject({
@@ -12,6 +19,9 @@ export const modelSchema = z
     region: z.string().min(1).optional().describe("For bedrock. Default: AWS_REGION."),
     max_output_tokens: z.int().min(1).optional().describe("Default: 8192 for bedrock, else the provider's own."),
     temperature: z.number().min(0).optional(),
+    options: optionsSchema
+      .optional()
+      .describe("The AI SDK's options for the provider. For openai-compatible, fields of the request body."),
     timeout_s: z.number().positive().max(3600).default(300).describe("For one request."),
   })
   .refine((model) => model.provider !== "openai-compatible" || model.url, {

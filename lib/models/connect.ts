@@ -41,12 +41,17 @@ function completionOf({ content, finishReason, usage }: LanguageModelV3GenerateR
 export async function connectModel(spec: ModelSpec, secrets: Secrets): Promise<Model> {
   const model = await languageModel(spec, secrets);
   const name = modelName(spec);
-  const maxOutputTokens = spec.max_output_tokens ?? PROVIDER_TABLE[spec.provider].maxOutputTokens;
+  const { maxOutputTokens, optionsKey } = PROVIDER_TABLE[spec.provider];
+  const settings = {
+    maxOutputTokens: spec.max_output_tokens ?? maxOutputTokens,
+    temperature: spec.temperature,
+    providerOptions: optionsKey && spec.options ? { [optionsKey]: spec.options } : undefined,
+  };
 
   async function complete({ messages, tools, signal }: ModelRequest): Promise<Completion> {
     const generate = (): Promise<LanguageModelV3GenerateResult> =>
       withTimeLimit(spec.timeout_s, signal, (abortSignal) =>
-        model.doGenerate({ prompt: messages, tools, maxOutputTokens, temperature: spec.temperature, abortSignal }),
+        model.doGenerate({ ...settings, prompt: messages, tools, abortSignal }),
       );
     async function shouldRetry({ error, attemptNumber }: RetryContext): Promise<boolean> {
       const { kind, status, waitMs = status === 429 ? 1000 * 2 ** attemptNumber : 0 } = failureOf(error);

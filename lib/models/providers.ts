@@ -10,6 +10,8 @@ interface Provider {
   keyless?: boolean;
   /** For a provider whose own default is too small for a case's documents. */
   maxOutputTokens?: number;
+  /** The name under which the AI SDK looks for a model's `options`. */
+  optionsKey?: string;
   create(spec: ModelSpec, apiKey: string | undefined): Promise<LanguageModelV3>;
 }
 
@@ -35,18 +37,27 @@ async function bedrock(spec: ModelSpec, apiKey: string | undefined): Promise<Lan
 }
 
 export const PROVIDER_TABLE: Record<ModelSpec["provider"], Provider> = {
-  bedrock: { variable: "AWS_BEARER_TOKEN_BEDROCK", keyless: true, maxOutputTokens: 8192, create: bedrock },
+  bedrock: {
+    variable: "AWS_BEARER_TOKEN_BEDROCK",
+    keyless: true,
+    maxOutputTokens: 8192,
+    optionsKey: "bedrock",
+    create: bedrock,
+  },
   anthropic: {
     variable: "ANTHROPIC_API_KEY",
     maxOutputTokens: 8192,
+    optionsKey: "anthropic",
     create: async (spec, key) => (await import("@ai-sdk/anthropic")).createAnthropic(options(spec, key))(spec.id),
   },
   openai: {
     variable: "OPENAI_API_KEY",
+    optionsKey: "openai",
     create: async (spec, key) => (await import("@ai-sdk/openai")).createOpenAI(options(spec, key)).chat(spec.id),
   },
   "openai-responses": {
     variable: "OPENAI_API_KEY",
+    optionsKey: "openai",
     create: async (spec, key) => (await import("@ai-sdk/openai")).createOpenAI(options(spec, key)).responses(spec.id),
   },
   "openai-compatible": {
@@ -54,7 +65,13 @@ export const PROVIDER_TABLE: Record<ModelSpec["provider"], Provider> = {
     keyless: true,
     async create(spec, key) {
       const { createOpenAICompatible } = await import("@ai-sdk/openai-compatible");
-      return createOpenAICompatible({ ...options(spec, key), name: "compatible", baseURL: spec.url ?? "" })(spec.id);
+      return createOpenAICompatible({
+        ...options(spec, key),
+        name: "compatible",
+        baseURL: spec.url ?? "",
+        // As provider options, some fields would be dropped: `verbosity`, `tool_choice`.
+        transformRequestBody: (body) => ({ ...body, ...spec.options }),
+      })(spec.id);
     },
   },
 };
