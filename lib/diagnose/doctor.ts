@@ -11,6 +11,7 @@ import type { Connections } from "../engine/environment.js";
 import { draftPlan } from "../engine/plan.js";
 import { messageOf, UsageError } from "../input/errors.js";
 import { type Model, ROLES, userMessage } from "../models/model.js";
+import { tryToolTurn } from "../models/tool-turn.js";
 import { counted, excerpt } from "../system/plain-text.js";
 import { argumentsFor } from "../workloads/ingest.js";
 import { waitForIndex } from "../workloads/lookup.js";
@@ -163,20 +164,13 @@ async function tryProfile(adapter: Adapter, target: Target): Promise<Diagnosis[]
 }
 
 async function tryModel(model: Model, callsTools: boolean): Promise<string> {
-  const ping = {
-    type: "function",
-    name: "ping",
-    description: "Checks the line.",
-    inputSchema: { type: "object", properties: {} },
-  } as const;
-  const { tool_requests } = await model.complete(
-    callsTools
-      ? { messages: [userMessage("Call the ping tool.")], tools: [ping] }
-      : { messages: [userMessage("Reply with OK.")] },
-  );
-  if (callsTools && !tool_requests.length)
-    throw new Symptom(`${model.name} answered, but did not call the tool that it was told to; an agent has to`);
-  return `${model.name} ${callsTools ? "answers and calls tools" : "answers"}`;
+  if (!callsTools) {
+    await model.complete({ messages: [userMessage("Reply with OK.")] });
+    return `${model.name} answers`;
+  }
+  const problem = await tryToolTurn(model);
+  if (problem) throw new Symptom(`${model.name} ${problem}`);
+  return `${model.name} calls a tool and answers from its result`;
 }
 
 /** Tries a run's target and models on a small scale, and says what would stand in the run's way. */

@@ -3,13 +3,15 @@ import type { LanguageModelV3Content, LanguageModelV3GenerateResult } from "@ai-
 import pRetry, { type RetryContext } from "p-retry";
 import { type ModelSpec, modelName } from "../config/model.js";
 import type { Secrets } from "../config/secret.js";
-import { messageOf } from "../input/errors.js";
 import { excerpt } from "../system/plain-text.js";
 import { withTimeLimit } from "../system/time-limit.js";
+import { withoutBlankText } from "./blank-text.js";
+import { errorText } from "./error-text.js";
 import { failureOf } from "./failures.js";
 import { parseArguments } from "./json.js";
 import { type Completion, type Message, type Model, ModelError, type ModelRequest } from "./model.js";
-import { languageModel, PROVIDER_TABLE } from "./providers.js";
+import { openProvider, PROVIDER_TABLE } from "./providers/index.js";
+import { usageOf } from "./usage.js";
 
 const TRIES = { passing: 6, unreachable: 3, "this request": 1, lasting: 1 };
 
@@ -18,41 +20,35 @@ type Part = Extract<Message, { role: "assistant" }>["content"][number];
 /** Providers want their own metadata back with a reply, such as the signature of a reasoning block. */
 function repeated(part: LanguageModelV3Content): Part[] {
   const providerOptions = part.providerMetadata;
-  if (part.type === "reasoning" || (part.type === "text" && part.text))
-    return [{ type: part.type, text: part.text, providerOptions }];
+  if (part.type === "reasoning" || part.type === "text") return [{ type: part.type, text: part.text, providerOptions }];
   if (part.type !== "tool-call") return [];
   const { toolCallId, toolName } = part;
   return [{ type: "tool-call", toolCallId, toolName, input: parseArguments(part.input) ?? {}, providerOptions }];
 }
 
 function completionOf({ content, finishReason, usage }: LanguageModelV3GenerateResult): Completion {
-  const [input, output] = [usage.inputTokens.total, usage.outputTokens.total];
+  const { total: input = 0, cacheRead: cache_read, cacheWrite: cache_write } = usage.inputTokens;
+  const { total: output = 0 } = usage.outputTokens;
   return {
     text: content.map((part) => (part.type === "text" ? part.text : "")).join(""),
     tool_requests: content.flatMap((part) =>
       part.type === "tool-call" ? { id: part.toolCallId, name: part.toolName, input: part.input } : [],
     ),
     finish: finishReason.unified,
-    usage: input || output ? { input: input ?? 0, output: output ?? 0 } : null,
+    usage: input || output ? usageOf({ input, output, cache_read, cache_write }) : null,
     message: { role: "assistant", content: content.flatMap(repeated) },
   };
 }
 
 export async function connectModel(spec: ModelSpec, secrets: Secrets): Promise<Model> {
-  const model = await languageModel(spec, secrets);
+  const send = await openProvider(spec, secrets);
   const name = modelName(spec);
-  const { maxOutputTokens, optionsKey } = PROVIDER_TABLE[spec.provider];
-  const settings = {
-    maxOutputTokens: spec.max_output_tokens ?? maxOutputTokens,
-    temperature: spec.temperature,
-    providerOptions: optionsKey && spec.options ? { [optionsKey]: spec.options } : undefined,
-  };
+  const maxOutputTokens = spec.max_output_tokens ?? PROVIDER_TABLE[spec.provider].maxOutputTokens;
 
   async function complete({ messages, tools, signal }: ModelRequest): Promise<Completion> {
+    const call = { prompt: withoutBlankText(messages), tools, maxOutputTokens, temperature: spec.temperature };
     const generate = (): Promise<LanguageModelV3GenerateResult> =>
-      withTimeLimit(spec.timeout_s, signal, (abortSignal) =>
-        model.doGenerate({ ...settings, prompt: messages, tools, abortSignal }),
-      );
+      withTimeLimit(spec.timeout_s, signal, (abortSignal) => send({ ...call, abortSignal }));
     async function shouldRetry({ error, attemptNumber }: RetryContext): Promise<boolean> {
       const { kind, status, waitMs = status === 429 ? 1000 * 2 ** attemptNumber : 0 } = failureOf(error);
       return attemptNumber < TRIES[kind] && sleep(waitMs, true, { signal });
@@ -64,7 +60,7 @@ export async function connectModel(spec: ModelSpec, secrets: Secrets): Promise<M
     } catch (error) {
       signal?.throwIfAborted();
       const { kind, status } = failureOf(error);
-      const words = excerpt(secrets.redact(messageOf(error)), 300);
+      const words = excerpt(secrets.redact(errorText(error)), 300);
       const lasting = kind === "lasting" || kind === "unreachable";
       throw new ModelError(`${name} ${status ? `answered ${status}` : "gave no reply"}: ${words}`, lasting);
     }

@@ -5,8 +5,12 @@ export const ROLES = ["generator", "agent", "judge"] as const;
 export type Role = (typeof ROLES)[number];
 
 export interface Usage {
+  /** All of the input, cached or not. */
   input: number;
   output: number;
+  /** The parts of `input` that were read from and written to the provider's cache. Left out when 0. */
+  cache_read?: number;
+  cache_write?: number;
 }
 
 export interface ToolRequest {

@@ -8,13 +8,37 @@ export interface Spending extends Usage {
 }
 export type SpendingByRole = Partial<Record<Role, Spending>>;
 
-export const costOf = (usage: Usage | null | undefined, price: Price | undefined): number | null =>
-  usage && price ? (usage.input * price.input + usage.output * price.output) / 1e6 : null;
+/** The same usage without cache counts of 0, and without any other field. */
+export const usageOf = ({ input, output, cache_read, cache_write }: Usage): Usage => ({
+  input,
+  output,
+  ...(cache_read ? { cache_read } : {}),
+  ...(cache_write ? { cache_write } : {}),
+});
+
+const eachCount = (count: (key: keyof Usage) => number): Usage =>
+  usageOf({
+    input: count("input"),
+    output: count("output"),
+    cache_read: count("cache_read"),
+    cache_write: count("cache_write"),
+  });
+
+export const addUsage = (a: Usage, b: Usage): Usage => eachCount((key) => (a[key] ?? 0) + (b[key] ?? 0));
+
+export const scaleUsage = (usage: Usage, factor: number): Usage =>
+  eachCount((key) => Math.round((usage[key] ?? 0) * factor));
+
+export function costOf(usage: Usage | null | undefined, price: Price | undefined): number | null {
+  if (!usage || !price) return null;
+  const { input, output, cache_read = 0, cache_write = 0 } = usage;
+  const cached = cache_read * (price.cache_read ?? price.input) + cache_write * (price.cache_write ?? price.input);
+  return (Math.max(0, input - cache_read - cache_write) * price.input + cached + output * price.output) / 1e6;
+}
 
 export function addSpending(a: Spending | undefined, b: Spending): Spending {
   if (!a) return b;
-  const cost = a.cost === null || b.cost === null ? null : a.cost + b.cost;
-  return { input: a.input + b.input, output: a.output + b.output, cost };
+  return { ...addUsage(a, b), cost: a.cost === null || b.cost === null ? null : a.cost + b.cost };
 }
 
 export const totalSpending = (byRole: SpendingByRole): Spending =>

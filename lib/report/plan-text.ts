@@ -1,7 +1,7 @@
 import { modelName } from "../config/model.js";
 import type { Plan, RunRequest } from "../engine/artifacts.js";
 import { ROLES } from "../models/model.js";
-import { costOf, type SpendingByRole } from "../models/usage.js";
+import { costOf, type SpendingByRole, scaleUsage } from "../models/usage.js";
 import { measuredOf } from "../results/statistics/rates.js";
 import { figure, listed, oneLine, SPENDING_HEADS, spendingRows } from "../results/wording.js";
 import type { RunRecord } from "../store/records.js";
@@ -41,7 +41,7 @@ async function estimate(
   for (const role of ROLES) {
     const spent = last.usage[role];
     if (!spent?.input) continue;
-    const tokens = { input: Math.round(spent.input * scale), output: Math.round(spent.output * scale) };
+    const tokens = scaleUsage(spent, scale);
     usage[role] = { ...tokens, cost: costOf(tokens, prices[models[role] ?? ""]) };
   }
   return Object.keys(usage).length ? { from: last.run_id, usage } : null;

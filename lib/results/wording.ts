@@ -73,7 +73,11 @@ export const SPENDING_HEADS = ["role", "model", "tokens in", "tokens out", "cost
 
 /** A row for each role that was called, and their sum. None for a run that called no model. */
 export function spendingRows(usage: SpendingByRole, models: RunRecord["models"]): string[][] {
-  const cells = ({ input, output, cost }: Spending): string[] => [figure(input), figure(output), dollars(cost)];
+  const cells = ({ input, output, cache_read, cost }: Spending): string[] => [
+    cache_read ? `${figure(input)} (${figure(cache_read)} from cache)` : figure(input),
+    figure(output),
+    dollars(cost),
+  ];
   const rows = ROLES.flatMap((role) => (usage[role] ? [[role, models[role] ?? "", ...cells(usage[role])]] : []));
   return rows.length > 1 ? [...rows, ["total", "", ...cells(totalSpending(usage))]] : rows;
 }

@@ -11,7 +11,7 @@ import { buildRequest, type Catalog } from "../engine/request.js";
 import { UsageError } from "../input/errors.js";
 import type { Path } from "../input/tidy.js";
 import { locatedAt } from "../input/yaml-source.js";
-import { PROVIDER_TABLE } from "../models/providers.js";
+import { PROVIDER_TABLE } from "../models/providers/index.js";
 
 export function secretsOfTarget({ connect: { url, headers = {}, auth = {} } }: Target): Secret[] {
   const values = [url, ...Object.values(headers), auth.bearer, auth.oauth?.client_id, auth.oauth?.client_secret];

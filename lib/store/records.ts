@@ -26,7 +26,13 @@ export function addTotals(all: Iterable<Totals>): Totals {
 
 const spendingSchema = z.partialRecord(
   z.enum(ROLES),
-  z.object({ input: count, output: count, cost: z.number().nullable() }),
+  z.object({
+    input: count,
+    output: count,
+    cache_read: count.optional().describe("The part of input that was read from the provider's cache."),
+    cache_write: count.optional().describe("The part of input that was written to the provider's cache."),
+    cost: z.number().nullable(),
+  }),
 );
 
 /** How often each duration occurred, by milliseconds to two significant digits. Unlike percentiles, these add up. */

@@ -21,6 +21,7 @@ describe("over its own wire format, a tool loop and a verdict work with", () => 
     mock.on(has("walrus"), { toolCalls: [{ name: "brain_search", arguments: '{"query": "walrus"}' }] });
     await mock.start();
     vi.stubEnv("ANTHROPIC_API_KEY", "anthropic-test-key");
+    vi.stubEnv("GEMINI_API_KEY", "gemini-test-key");
     vi.stubEnv("OPENAI_API_KEY", "openai-test-key");
   });
   afterAll(async () => {
@@ -31,6 +32,8 @@ describe("over its own wire format, a tool loop and a verdict work with", () => 
   test.each([
     ["bedrock:us.anthropic.claude-sonnet-4-5-20250929-v1:0", "", /^\/model\/us\.anthropic.*\/converse$/, "x-amz-date"],
     ["anthropic:claude-sonnet-4-5", "/v1", /^\/v1\/messages$/, "anthropic-version"],
+    ["google:gemini-2.5-flash", "/v1beta", /^\/v1beta\/models\/gemini-2.5-flash:generateContent$/, "x-goog-api-key"],
+    ["openai:gpt-5.6", "/v1", /^\/v1\/responses$/, "authorization"],
     ["openai:gpt-5", "/v1", /^\/v1\/chat\/completions$/, "authorization"],
     ["openai-responses:gpt-5", "/v1", /^\/v1\/responses$/, "authorization"],
     ["openai-compatible:llama3.1:8b", "/v1", /^\/v1\/chat\/completions$/, "content-type"],
@@ -82,14 +85,14 @@ test.each([
 });
 
 test.each([
-  [401, "Incorrect API key"],
-  [429, "You exceeded your current quota"],
-])("%d %s stops the whole run early, with one reason", async (status, message) => {
+  [401, "Incorrect API key", "invalid_api_key"],
+  [429, "You exceeded your current quota", "insufficient_quota"],
+])("%d %s stops the whole run early, with one reason", async (status, message, code) => {
   const run = await runAgainst({
     cases: [question()],
     reps: 40,
     concurrency: 2,
-    roles: { agent: () => ({ status, body: { error: { message } } }) },
+    roles: { agent: () => ({ status, body: { error: { message, code } } }) },
   });
   expect(run).toMatchObject({
     status: "failed",

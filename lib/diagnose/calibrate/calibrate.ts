@@ -7,7 +7,7 @@ import type { Price } from "../../config/model.js";
 import { RUN_DEFAULTS } from "../../config/run-settings.js";
 import type { RunRequest } from "../../engine/artifacts.js";
 import { type Model, ModelError, type Usage } from "../../models/model.js";
-import { chargedUsage, costOf, type Spending } from "../../models/usage.js";
+import { addUsage, chargedUsage, costOf, type Spending } from "../../models/usage.js";
 import { FORMAT } from "../../store/format.js";
 import { askJudge } from "../../workloads/agent/ask-judge.js";
 import { KINDS, type Kind } from "./answers.js";
@@ -117,7 +117,7 @@ export async function calibrate(model: Model, options: CalibrationOptions = {}):
   if (signal) setMaxListeners(0, signal);
   const all = samplesOf(seed, samples);
   const tasks = all.flatMap((sample) => ARMS.flatMap((arm) => Array.from({ length: asks }, () => ({ sample, arm }))));
-  const used: Usage = { input: 0, output: 0 };
+  let used: Usage = { input: 0, output: 0 };
   let estimated = false;
   let stopped: string | undefined;
   let done = 0;
@@ -134,8 +134,7 @@ export async function calibrate(model: Model, options: CalibrationOptions = {}):
     let replies = 0;
     const complete: Model["complete"] = async (request) => {
       const reply = await model.complete({ ...request, signal });
-      const { input, output } = chargedUsage(request.messages, reply);
-      [used.input, used.output] = [used.input + input, used.output + output];
+      used = addUsage(used, chargedUsage(request.messages, reply));
       estimated ||= !reply.usage;
       replies++;
       return reply;
