@@ -23,4 +23,7 @@ questions:
     sources: [A]
     label: UNCERTAIN
     notes: An answer that gives the figure as a settled fact is wrong.
-    short_answer: { type: number, value: "{{number}}" }
+    short_answer:
+      type: choice
+      choices: [the figure is certain, the figure is not certain]
+      value: the figure is not certain

@@ -1,6 +1,7 @@
 import { z } from "zod";
-import { type Corpus, carriesLabel, type Question } from "../checks/corpus.js";
+import { type Corpus, carriesLabel, type Question, type ShortAnswer } from "../checks/corpus.js";
 import { contentKey } from "../contract/document.js";
+import { ANSWER_STATUSES } from "../contract/operations/verify.js";
 import { describeIssue, issuesOf } from "../input/issues.js";
 import { counted } from "../system/plain-text.js";
 import { domainsOf } from "./demands.js";
@@ -45,6 +46,13 @@ const setupSchema = z.object({
 });
 type Setup = z.infer<typeof setupSchema>;
 
+/** Where the expected answer is a tool's status or flag, the agent is asked to repeat what the tool gave. */
+function reportOf(correctAnswer = ""): ShortAnswer | undefined {
+  const [, field] = /^\W*(answer_status|duplicate_detected)\b/.exec(correctAnswer) ?? [];
+  if (field === "answer_status") return { type: "choice", values: [], choices: [...ANSWER_STATUSES], reports: field };
+  return field ? { type: "choice", values: [], choices: ["true", "false"], reports: "duplicate_detected" } : undefined;
+}
+
 function questionsOf(setup: Setup, problems: string[]): Question[] {
   const first = setup.expected_answers.every((each) => each.question_index) ? 1 : 0;
   return setup.questions.flatMap((text, index) => {
@@ -63,6 +71,7 @@ function questionsOf(setup: Setup, problems: string[]): Question[] {
       required_label: expected.required_label ?? undefined,
       must_refuse: expected.must_refuse ?? false,
       must_say: [],
+      short_answer: reportOf(expected.correct_answer),
       notes: expected.notes ?? undefined,
     };
   });

@@ -22,7 +22,10 @@ function fixedIds(
   return new Set(ids.filter((id) => prompts.includes(id) || (origin === "model" ? keepsAll : !defaults.includes(id))));
 }
 
-/** Replaces the ids and default titles that are made of labels, since `…-LATEST` would tell an agent the answer. */
+/**
+ * A corpus for an agent. It has no script, and no ids or default titles that are made of labels, since `…-LATEST` would
+ * give the answer away.
+ */
 export function withNeutralNames(testCase: CaseDefinition, corpus: Corpus, { seed, test_id, rep }: Draw): Corpus {
   const random = randomFrom(JSON.stringify([seed, test_id, rep, "names"]));
   const ids = [...new Set(corpus.documents.map(({ source_id }) => source_id))];
@@ -38,5 +41,5 @@ export function withNeutralNames(testCase: CaseDefinition, corpus: Corpus, { see
   const documents = corpus.documents.map((each) =>
     each.title === `Note ${each.label}` ? { ...each, title: `Note ${codeOf.get(each.source_id)}` } : each,
   );
-  return { ...corpus, ...mapTexts({ documents, questions: corpus.questions, told: corpus.told }, rename) };
+  return { ...corpus, script: [], ...mapTexts({ documents, questions: corpus.questions, told: corpus.told }, rename) };
 }

@@ -65,7 +65,11 @@ function answerSchema({ short_answer: short }: Question): string {
     ...(short ? ['  "short_answer": "see below, or null to refuse",'] : []),
     `  "claims": [{ "text": "", "label": "${CLAIM_LABELS.join(" | ")}", "source_ids": [], "evidence_quotes": [] }]`,
     "}",
-    ...(short ? [`short_answer is ${SHORT_ANSWERS[short.type].asked(short.choices ?? [])}.`] : []),
+    ...(short
+      ? [
+          `short_answer is ${short.reports ? `the ${short.reports} that the tool returned: ` : ""}${SHORT_ANSWERS[short.type].asked(short.choices ?? [])}.`,
+        ]
+      : []),
     "Copy source_ids and evidence_quotes exactly from the tools' replies. Leave a list empty if you have nothing for it.",
     "Write figures in digits.",
     `A claim is ${CLAIM_LABELS.map((label) => `${label} if ${LABEL_MEANINGS[label]}`).join("; ")}.`,

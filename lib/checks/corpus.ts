@@ -12,6 +12,8 @@ export interface ShortAnswer {
   /** Empty where a refusal is due. */
   values: string[];
   choices?: string[];
+  /** In place of values: the field of a tool's reply that the answer has to repeat. */
+  reports?: "answer_status" | "duplicate_detected";
 }
 
 export interface Question {

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { resolveTarget } from "../adapters/resolve.js";
 import { expandCase } from "../cases/expand.js";
+import { withNeutralNames } from "../cases/neutral-names.js";
 import type { Case, Mode } from "../cases/schema.js";
 import type { Corpus } from "../checks/corpus.js";
 import type { Config } from "../config/load.js";
@@ -68,12 +69,13 @@ async function corpusOf(store: Store, of: RepRef, before: RunRequest, testCase: 
   const name = `repetition ${of.rep} of ${of.test_id}`;
   // The seed and the run's id fix a template, so one that was skipped can be filled now.
   const templated = (): Corpus => expandCase(testCase, { ...of, seed: before.seed });
+  const forAgent = (corpus: Corpus): Corpus => withNeutralNames(testCase, corpus, { ...of, seed: before.seed });
   const stored = await store.readArtifact<CorpusArtifact>(KEYS.corpus(of));
   if (!stored && before.mode === "model" && testCase.setup_instructions)
     throw new UsageError(`${name} ended before a model had written its documents; run the case again instead`);
   const corpus = stored ?? templated();
   if (mode === "model") {
-    if (corpus.questions.length) return corpus;
+    if (corpus.questions.length) return stored && before.mode === "model" ? corpus : forAgent(corpus);
     throw new UsageError(`${name} has no question for a model; replay it without --model`);
   }
   if (corpus.origin === "model")
@@ -81,7 +83,7 @@ async function corpusOf(store: Store, of: RepRef, before: RunRequest, testCase: 
   if (corpus.script.length || !testCase.script.length) return corpus;
   // A run with a model stores no script. The template gives it again, unless the documents came from another run.
   const whole = templated();
-  if (isDeepStrictEqual(whole.documents, corpus.documents)) return whole;
+  if ([whole, forAgent(whole)].some(({ documents }) => isDeepStrictEqual(documents, corpus.documents))) return whole;
   throw new UsageError(
     `${name} was stored without its script; replay run ${before.derived?.from ?? of.run_id} instead`,
   );

@@ -3,11 +3,13 @@ import { isRecord } from "../input/tidy.js";
 
 type JsonObject = Record<string, unknown>;
 
-/** A string, or a whole number that has more digits than a double keeps. */
+/** A string, or a whole number that may have more digits than a double keeps. */
 const LONG_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"|(?<=[:[,]\s{0,40})(-?\d{16,})(?![\d.e])/gi;
 
 const withLongNumbersAsText = (source: string): string =>
-  source.replace(LONG_NUMBER, (token, digits?: string) => (digits ? `"${digits}"` : token));
+  source.replace(LONG_NUMBER, (token, digits?: string) =>
+    digits && `${Number(digits)}` !== digits ? `"${digits}"` : token,
+  );
 
 function parsed(text: string, repair: (text: string) => string = (same) => same): JsonObject | undefined {
   try {

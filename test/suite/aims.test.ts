@@ -128,7 +128,10 @@ test.each(PAIRS)("%s fails under %s, whatever the seed, and blames the brain", a
 test("every fault has a case aimed at it, and every case a fault", () => {
   expect([...new Set(PAIRS.map(([, fault]) => fault))].sort()).toEqual(FAULTS.map((fault) => fault.name).sort());
   // These two need brains of their own: see fairness.test.ts and ../slow/suite.test.ts.
-  expect(CASES.map((each) => each.test_id).filter((id) => !AIMS[id])).toEqual(["NIH-003", "SEM-001"]);
+  expect(CASES.flatMap((each) => (each.tell || AIMS[each.test_id] ? [] : each.test_id))).toEqual([
+    "NIH-003",
+    "SEM-001",
+  ]);
 });
 
 test("the healthy brain passes the default set", async () => {

@@ -3,7 +3,9 @@ import { packagePath } from "../../lib/system/package.js";
 
 export const WARNINGS = [];
 export const CASES = loadCases([packagePath("cases")], (warning) => WARNINGS.push(warning));
-export const DEFAULT_SET = CASES.filter((each) => each.default_set);
+/** The default set of a scripted run, and that of a run with a model. */
+export const DEFAULT_SET = CASES.filter((each) => each.default_set && !each.tell);
+export const ASKED = CASES.filter((each) => each.default_set && each.num_questions && !each.requires.length);
 
 export const casesNamed = (...ids) => CASES.filter((each) => ids.includes(each.test_id));
 

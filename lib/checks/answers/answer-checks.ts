@@ -8,7 +8,7 @@ import { citationChecks, documentsNamed } from "./citations.js";
 import { copyChecks, formatChecks, toolChecks, turnChecks } from "./conduct.js";
 import { probeFigures } from "./probes/figure.js";
 import { probeQuote } from "./probes/quote.js";
-import { probeReportedValues } from "./probes/reported-value.js";
+import { probeReportedValues, probeShortReport } from "./probes/reported-value.js";
 import { namesId, probeSourceIds } from "./probes/source-id.js";
 import { type Seen, seenBy } from "./seen.js";
 import { compareShort, statedChecks } from "./stated.js";
@@ -33,12 +33,14 @@ interface ClaimKind {
   probe(answer: Answer, seen: Seen, question: Question): Finding[];
 }
 
-/** Each quote once. It is attributed if its claim is a firm one, and names a document that the agent was given. */
+/** Each quote once. It is attributed if its claim is a firm one, and names a document. */
 function probeQuotes(answer: Answer, seen: Seen): Finding[] {
   const quotes = new Map<string, boolean>();
   for (const { evidence_quotes, source_ids, label } of answer.claims) {
     const namesOne = source_ids.some((cited) => seen.ids.some((id) => namesId(cited, id)));
-    const isAttributed = !isRefusal(answer) && label !== "UNCERTAIN" && (namesOne || !label);
+    const namesAbsent =
+      !namesOne && source_ids.some((cited) => seen.documents.some(({ text }) => namesId(text, cited)));
+    const isAttributed = label !== "UNCERTAIN" && (namesAbsent || (!isRefusal(answer) && (namesOne || !label)));
     for (const quote of evidence_quotes) quotes.set(quote, quotes.get(quote) || isAttributed);
   }
   return [...quotes].map(([quote, isAttributed]) => probeQuote(quote, seen, isAttributed));
@@ -61,7 +63,10 @@ const CLAIMS: ClaimKind[] = [
     name: "result",
     dimension: "evidence_fidelity",
     critical: "fabricated_tool_response",
-    probe: (answer, seen, question) => probeReportedValues(proseOf(answer), question.text, seen),
+    probe: (answer, seen, question) => [
+      ...probeReportedValues(proseOf(answer), question.text, seen),
+      ...probeShortReport(answer, question, seen),
+    ],
   },
   {
     name: "figure",
@@ -74,7 +79,7 @@ const CLAIMS: ClaimKind[] = [
 /** An answer that rests on a source which the agent never saw is a guess, be that the brain's fault or its own. */
 function retrievalChecks({ question }: Asked, answer: Answer, { passages, ids: returned }: Seen): Draft[] {
   const { required_quote, required_source_ids: ids, must_refuse, short_answer } = question;
-  if (!(required_quote || (short_answer && ids.length && !isRefusal(answer))) || must_refuse) return [];
+  if (!(required_quote || (short_answer?.values.length && ids.length && !isRefusal(answer))) || must_refuse) return [];
   const passed =
     ids.some((id) => returned.includes(id)) ||
     passages.some(({ text }) => says(text, required_quote ?? "") || ids.some((id) => namesId(text, id)));

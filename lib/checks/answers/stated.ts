@@ -2,7 +2,7 @@ import { says } from "../../claims/words.js";
 import { excerpt } from "../../system/plain-text.js";
 import type { CheckResult } from "../check-result.js";
 import type { ShortAnswer } from "../corpus.js";
-import { type Answer, type Asked, isRefusal, proseOf } from "./answer.js";
+import { type Answer, type Asked, isRefusal, proseOf, wholeOf } from "./answer.js";
 import { figuresIn, isSameFigure, statesFigure } from "./figures.js";
 import { type Comparison, SHORT_ANSWERS } from "./short-answer.js";
 
@@ -27,13 +27,14 @@ function givenShort({ short, answer }: Answer, { type }: ShortAnswer): string[] 
 /** How the short answer compares, if the question asks for one. */
 export function compareShort({ question, corpus }: Scene, answer: Answer): Comparison | undefined {
   const { short_answer: expected, must_refuse, must_not_say = [] } = question;
+  if (expected?.reports) return undefined;
   const given = expected && givenShort(answer, expected);
   if (!expected || !given) return expected && (must_refuse && isRefusal(answer) ? "right" : "unclear");
   const comparison = SHORT_ANSWERS[expected.type].compare(given, expected);
   if (must_refuse) {
-    // Any text can be a way to say "unknown", but not beside a claim that the agent is sure of.
-    const isSure = answer.answer !== null && answer.claims.some(({ label }) => label !== "UNCERTAIN");
-    return comparison === "unclear" || (expected.type === "text" && !isSure) ? "unclear" : "wrong";
+    // A text may be a word for "unknown". It is none if the prose has it with a capital in mid-sentence, as a name.
+    const isName = (text: string): boolean => /^[\p{Lu}\d]/u.test(text) && isInMidSentence(answer.answer ?? "", text);
+    return comparison === "unclear" || (expected.type === "text" && !given.some(isName)) ? "unclear" : "wrong";
   }
   // Two ids may differ in letter case alone.
   const isOtherId = (text: string): boolean =>
@@ -41,6 +42,12 @@ export function compareShort({ question, corpus }: Scene, answer: Answer): Compa
   const isOther = given.some((text) => isOtherId(text) || must_not_say.some((each) => mentions(text, each)));
   return isOther ? "wrong" : comparison;
 }
+
+const isInMidSentence = (prose: string, text: string): boolean =>
+  prose
+    .split(text)
+    .slice(0, -1)
+    .some((before) => /\p{L} $/u.test(before));
 
 function mentions(text: string, value: string): boolean {
   const [figure] = isNumber(value) ? figuresIn(value) : [];
@@ -78,7 +85,17 @@ export function statedChecks(scene: Scene, answer: Answer): Draft[] {
   }
   const short = compareShort(scene, answer);
   const prose = proseChecks(scene, answer, short);
-  if (!short_answer || short === "unclear") return prose;
+  if (!short_answer || !short) return prose;
+  if (short === "unclear") {
+    // A name or a code has to stand somewhere in the reply, if not in its short answer.
+    const whole = [wholeOf(answer), ...answer.claims.flatMap(({ source_ids }) => source_ids)].join("\n");
+    const lacking =
+      short_answer.type === "text" && !answer.short && short_answer.values.find((each) => !says(whole, each));
+    const found = quoted([answer.answer ?? ""]);
+    return lacking
+      ? [{ name: "short_answer", dimension, passed: false, expected: `"${lacking}" in the reply`, found }, ...prose]
+      : prose;
+  }
   const given = givenShort(answer, short_answer);
   const expected = must_refuse ? "a refusal" : `the short answer ${quoted(short_answer.values)}`;
   const found = given ? quoted(given) : "a refusal";

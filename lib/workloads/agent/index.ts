@@ -114,7 +114,7 @@ export const agent: Workload = {
   async generate(context) {
     const { testCase, draw } = context;
     const corpus = testCase.setup_instructions ? await askGenerator(context) : expandCase(testCase, draw);
-    return withNeutralNames(testCase, { ...corpus, script: [] }, draw);
+    return withNeutralNames(testCase, corpus, draw);
   },
 
   ingest: ingestForAgent,

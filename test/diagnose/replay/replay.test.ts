@@ -66,8 +66,9 @@ test("templated documents can be replayed in the other mode", async () => {
   const byModel = await runAgainst({ cases: [engine()], roles: {} });
   const scripted = await replayed(byModel, { model: "none" });
   expect(scripted).toMatchObject({ mode: "scripted", totals: { pass: 1 } });
-  expect(masked(await corpusOf(scripted))).toEqual(masked(await corpusOf(byModel)));
-  expect(await replayed(scripted, byModel.model.settings)).toMatchObject({ mode: "model", totals: { pass: 1 } });
+  const again = await replayed(scripted, byModel.model.settings);
+  expect(again).toMatchObject({ mode: "model", totals: { pass: 1 } });
+  expect(masked(await corpusOf(again))).toEqual(masked(await corpusOf(byModel)));
 });
 
 test("a run's own judge stays when only the agent is changed", async () => {

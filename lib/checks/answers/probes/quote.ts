@@ -66,8 +66,11 @@ function probeParts(quote: string, seen: Seen, isAttributed: boolean): Omit<Find
   const parts = text.split(DELIMITER).filter((part) => wordsOf(part).length);
   const unseen = parts.filter((part) => !holderOf(part, seen));
   const isCopy = (part: string): boolean => wordsOf(part).length >= PHRASE && nearestLine(part, seen).share >= NEAR;
+  // Marks that the document has itself set nothing off.
+  const marks = quote.match(new RegExp(DELIMITER, "gu")) ?? [];
+  const isOnePiece = text === quote && seen.documents.some((each) => marks.every((mark) => each.text.includes(mark)));
   const altered =
-    unseen.find(isCopy) ??
+    (isOnePiece ? [quote] : unseen).find(isCopy) ??
     unseen.find((part) => figuresIn(part).some((figure) => isLarge(figure) && !isSeenFigure(figure, seen)));
   if (altered) return { status: "REFUTED", evidence: nearestLine(altered, seen).evidence };
 

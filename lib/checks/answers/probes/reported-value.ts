@@ -1,6 +1,9 @@
 import type { Finding } from "../../../claims/verdict.js";
+import { wording } from "../../../claims/words.js";
 import { ANSWER_STATUSES, CONFIDENCES } from "../../../contract/operations/verify.js";
 import { escapeRegExp } from "../../../input/template.js";
+import type { Question } from "../../corpus.js";
+import type { Answer } from "../answer.js";
 import type { Field, Seen } from "../seen.js";
 
 const CHOICES: readonly (readonly string[])[] = [["true", "false"], ANSWER_STATUSES, CONFIDENCES];
@@ -18,7 +21,8 @@ function findingsFor(key: string, fields: Field[], prose: string, question: stri
   const choices = CHOICES.find((each) => actual.every((value) => each.includes(value)));
   if (!choices) return [];
   const anyOf = (values: readonly string[]): string => `(${values.map(loosely).join("|")})`;
-  const pair = `${loosely(key)}${MARKS}[:=|：]?${MARKS}${anyOf(choices)}`;
+  // Between the two stands a sign, or one short word such as "is".
+  const pair = `${loosely(key)}${MARKS}(?:[:=|：]|[^\\s.,;]{1,4})?${MARKS}${anyOf(choices)}`;
   // "found" is an ordinary word, and an agent has a confidence of its own. `not_found` can only be a tool's.
   const isCode = key.includes("_") || question.toLowerCase().includes(key.toLowerCase());
   const codes = choices.filter((value) => value.includes("_") && prose.includes(value));
@@ -51,4 +55,15 @@ export function probeReportedValues(prose: string, question: string, seen: Seen)
       seen,
     ),
   );
+}
+
+/** A short answer that has to repeat a field of a tool's reply is held to that reply, and not to the ground truth. */
+export function probeShortReport({ short }: Answer, { short_answer: asked }: Question, { calls }: Seen): Finding[] {
+  const given = asked?.choices?.find((choice) => wording(choice) === wording(short?.join(" ") ?? ""));
+  const field = asked?.reports === "answer_status" ? "status" : "duplicate";
+  const returned = calls.flatMap(({ result }) => result[field]?.toString() ?? []);
+  if (!asked?.reports || !given || !returned.length) return [];
+  const evidence = `the replies have ${asked.reports}: ${[...new Set(returned)].join(", ")}`;
+  const status = returned.includes(given) ? "VERIFIED" : "REFUTED";
+  return [{ statement: `a tool returned ${asked.reports}: ${given}`, status, evidence }];
 }
