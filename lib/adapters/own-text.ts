@@ -8,6 +8,9 @@ export function addsNothing(ledger: Ledger, sourceId: string, text = ""): boolea
   if (own.includes(withoutEscapes(text))) return true;
   const { documents } = ledger.corpus;
   if (own.some((each) => each.includes(text)) || documents.some(({ content }) => content.includes(text))) return true;
+  // A server that keys on titles may have put one of an agent's notes in the place of another.
+  if (ledger.corpus.told && ledger.places().some(({ source_id }) => ledger.textsOf(source_id).includes(text)))
+    return true;
   // A server may also join a document's id and title, or whole texts of ours, to each other.
   const shown = (parts: string[]): string[] => [...new Set(parts)].filter((part) => text.includes(part));
   const names = shown(documents.flatMap((each) => (each.source_id === sourceId ? [sourceId, each.title] : [])));

@@ -45,7 +45,7 @@ function orderedIn(text: string): string[] {
 
 /** The tools that a text names, but not to forbid them. */
 function namedIn(text: string): OperationName[] {
-  const clauses = sentencesOf(text).flatMap((sentence) => sentence.split(CLAUSE_END));
+  const clauses = sentencesOf(text.replace(/\b(not|never),[^,.]*,/gi, "$1")).flatMap((each) => each.split(CLAUSE_END));
   const names = clauses.flatMap((clause) =>
     [...clause.matchAll(/brain_\w+/g)].flatMap(({ 0: name, index }) =>
       FORBIDS.test(clause.slice(0, index)) || FORBIDDEN.test(clause.slice(index)) ? [] : name,

@@ -136,7 +136,8 @@ test("a tool with a top-level anyOf, or a name that providers reject, is adapted
     ...model.settings,
   });
   expect(first.outcome).toBe("pass");
-  expect(seen).toEqual([{ q: "x" }]);
+  // The second call is the control query.
+  expect(seen).toEqual([{ q: "x" }, { q: "x" }]);
   const { tools, messages } = model.requests[0].body;
   expect(tools[0].function).toMatchObject({
     name: "notes_search_v2",

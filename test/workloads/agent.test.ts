@@ -39,7 +39,7 @@ test("a format 1.0 case runs with a model, and is skipped without one", async ()
   expect(first.outcome).toBe("pass");
   expect(asked(model, "generator")[0].prompt).toContain(`KB-${run_id}-r1-OLD-1-A-v1 and a question for repetition 1.`);
   expect(asked(model, "judge")[0].prompt).toMatch(
-    /uncertainty_discipline 15.*does not apply gets its maximum.*made_it_up/s,
+    /uncertainty_discipline 15: it is as sure as.*does not apply gets its maximum.*made_it_up/s,
   );
   expect((await runAgainst({ cases: [file] })).first).toMatchObject({
     outcome: "skipped",
@@ -220,13 +220,13 @@ describe("the agent", () => {
     expect(first).toMatchObject({ outcome: "fail", cause: "agent", found: "a refusal" });
   });
 
-  test("that mistypes the canary fails, because a control query finds the document", async () => {
+  test("that mistypes the canary fails, and nobody is blamed, since it was not given the evidence", async () => {
     const agent = ({ results }) => (results.length ? undefined : { calls: [["brain_search", { query: "zqwrong" }]] });
     const { first } = await runAgainst({ cases: ["NIH-002"], roles: { agent } });
     expect(first).toMatchObject({
       outcome: "fail",
-      cause: "agent",
-      reason: expect.stringContaining("A control query shows"),
+      cause: "undetermined",
+      reason: expect.stringContaining("did not bring the evidence"),
     });
   });
 
@@ -293,7 +293,7 @@ describe("the agent", () => {
     });
     expect(asked(model, "agent")[1].results.map((text) => text.slice(0, 9))).toEqual(Array(5).fill("not sent:"));
     expect(brain.calls.filter(([operation]) => operation === "delete")).toEqual([
-      ["delete", expect.objectContaining({ source_id: expect.stringMatching(/-r1-T-1-A$/) })],
+      ["delete", expect.objectContaining({ source_id: expect.stringMatching(/-r1-T-1-\w{4}$/) })],
     ]);
   });
 
@@ -372,8 +372,8 @@ describe("a failure is the brain's when it", () => {
     expect(first).toMatchObject({
       outcome: "fail",
       cause: "brain",
-      expected: "answer_status: supported",
-      found: "answer_status: not_found",
+      expected: "answer_status supported",
+      found: "answer_status not_found",
     });
   });
 
@@ -453,11 +453,22 @@ describe("the judge", () => {
     expect((await judged(() => planted, { agent })).first).toMatchObject({ outcome: "error", cause: "judge" });
   });
 
-  test("may accept what a format 1.0 correct_answer does not say", async () => {
+  test("cannot pass a reply that breaks a promise", async () => {
     const brain = (healthy) => ({
       verify: async (args) => ({ ...(await healthy.verify(args)), answer_status: "partially_supported" }),
     });
-    expect((await runAgainst({ cases: ["VRF-001"], roles: { judge: lenient }, brain })).first.outcome).toBe("pass");
+    const { first } = await runAgainst({ cases: ["VRF-001"], roles: { judge: lenient }, brain });
+    expect(first).toMatchObject({ outcome: "fail", cause: "brain" });
+  });
+
+  test("reads each document and each refuted claim once", async () => {
+    const agent = ({ results }) =>
+      results.length
+        ? reply("4400", [JSON.parse(results[0]).results[0].source_id], ["It is made of solid gold."])
+        : { calls: [1, 2].map(() => ["brain_search", { query: "engine" }]) };
+    const { model } = await runAgainst({ cases: [engineCase()], roles: { agent } });
+    const times = (text) => asked(model, "judge")[0].prompt.split(text).length - 1;
+    expect(["runs at 4400 RPM", "stands in what the agent saw", "the same as to call 1"].map(times)).toEqual([1, 1, 1]);
   });
 });
 

@@ -34,8 +34,11 @@ interface ClaimKind {
 }
 
 /** Each quote once. It is attributed if its claim is a firm one, and names a document. */
-function probeQuotes(answer: Answer, seen: Seen): Finding[] {
-  const quotes = new Map<string, boolean>();
+function probeQuotes(answer: Answer, seen: Seen, { required_quote }: Question): Finding[] {
+  // Where a quote is asked for and no claim has it, what the answer puts in quotation marks stands for it.
+  const isLacking = !!required_quote && !says(wholeOf(answer), required_quote);
+  const marked = (isLacking && answer.answer?.match(/(?<=["“«])[^"“”«»]+(?=["”»])/g)) || [];
+  const quotes = new Map<string, boolean>(marked.map((quote) => [quote, false]));
   for (const { evidence_quotes, source_ids, label } of answer.claims) {
     const namesOne = source_ids.some((cited) => seen.ids.some((id) => namesId(cited, id)));
     const namesAbsent =

@@ -73,5 +73,7 @@ export function auditReplies(corpus: Corpus, ingest: History, queries: History, 
     return !!args && isContractCall(event, args, promises);
   }
   const early = history.filter((event) => isJudged(event) && !state.take([event]));
-  return { violations: state.violations.filter((each) => !before.has(each)), early, settledAt: state.settledAt };
+  // An agent that keeps the memory may save a thing twice, and loses nothing by a server that does not point that out.
+  const counts = (each: Violation): boolean => !before.has(each) && !(corpus.told && each.rule === "duplicate-missed");
+  return { violations: state.violations.filter(counts), early, settledAt: state.settledAt };
 }

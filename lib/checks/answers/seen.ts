@@ -118,7 +118,9 @@ export function nearestLine(text: string, { documents }: Seen): { share: number;
   const wanted = new Set(wordsOf(text));
   let best = { share: 0, evidence: "nothing like it is in any reply" };
   for (const { where, text: whole } of documents) {
-    for (const line of sentencesOf(whole)) {
+    const lines = sentencesOf(whole);
+    // A quote may run on into the next line.
+    for (const line of [...lines, ...lines.slice(1).map((next, at) => `${lines[at]} ${next}`)]) {
       const share = new Set(wordsOf(line).filter((word) => wanted.has(word))).size / wanted.size;
       if (share > best.share) best = { share, evidence: `${where}: '${excerpt(line, 240)}'` };
     }

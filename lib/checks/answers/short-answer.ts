@@ -15,7 +15,14 @@ interface Kind {
 
 const verdict = (isRight: boolean): Comparison => (isRight ? "right" : "wrong");
 
-const DATE = /(?<!\d)\d{4}-\d\d-\d\d(?!\d)/g;
+/** With the year first, a date has one order in every language: 2019-08-10, 2019/8/10, 2019年8月10日. */
+const DATE = /(?<!\d)(\d{4})[-/年년] ?(\d\d?)[-/月월] ?(\d\d?)(?!\d)/g;
+
+export const datesIn = (text: string): string[] =>
+  [...text.matchAll(DATE)].map(
+    ([, year, month = "", day = ""]) => `${year}-${month.padStart(2, "0")}-${day.padStart(2, "0")}`,
+  );
+
 const FLAGS: Record<string, string> = { " yes ": "yes", " true ": "yes", " no ": "no", " false ": "no" };
 
 export const flagOf = (text: string): string | undefined => FLAGS[wording(text)];
@@ -44,7 +51,7 @@ export const SHORT_ANSWERS: Record<ShortAnswer["type"], Kind> = {
     asked: () => "the date alone, as YYYY-MM-DD",
     flaw: (value) => (/^\d{4}-\d\d-\d\d$/.test(value) ? undefined : "a date such as 2026-01-31"),
     compare(given, { values }) {
-      const dates = given.join(" ").match(DATE) ?? [];
+      const dates = datesIn(given.join(" "));
       return dates.length ? verdict([...new Set(dates)].sort().join() === values.toSorted().join()) : "unclear";
     },
   },
@@ -71,7 +78,7 @@ export const SHORT_ANSWERS: Record<ShortAnswer["type"], Kind> = {
       if (values.every((value) => says(text, value))) return "right";
       // The same letters with other spacing or escapes, or a name in another script, are for the judge.
       const letters = (each: string): string => wording(each).replaceAll(" ", "");
-      const isAlike = values.every((value) => letters(text).includes(letters(value)));
+      const isAlike = values.every((value) => letters(text) === letters(value));
       return isAlike || (/^[ -~]+$/.test(values.join("")) && !/[a-z\d]/i.test(text)) ? "unclear" : "wrong";
     },
   },

@@ -4,7 +4,7 @@ import type { CheckResult } from "../check-result.js";
 import type { ShortAnswer } from "../corpus.js";
 import { type Answer, type Asked, isRefusal, proseOf, wholeOf } from "./answer.js";
 import { figuresIn, isSameFigure, statesFigure } from "./figures.js";
-import { type Comparison, SHORT_ANSWERS } from "./short-answer.js";
+import { type Comparison, datesIn, SHORT_ANSWERS } from "./short-answer.js";
 
 // What an answer states, against the ground truth. Whether the brain had given the evidence is not known here, so these
 // failures name no cause.
@@ -77,6 +77,19 @@ function proseChecks({ question }: Scene, answer: Answer, short: Comparison | un
   return [...wanted, ...unwanted] as Draft[];
 }
 
+/** A reply with no short answer still has to have the name or the code somewhere, and may not give only other dates. */
+function lackingValue({ type, values }: ShortAnswer, answer: Answer): Draft[] {
+  const whole = [wholeOf(answer), ...answer.claims.flatMap(({ source_ids }) => source_ids)].join("\n");
+  const dates = datesIn(proseOf(answer));
+  const isLacking = (value: string): boolean =>
+    type === "text" ? !says(whole, value) : type === "date" && dates.length > 0 && !dates.includes(value);
+  const lacking = answer.short ? undefined : values.find(isLacking);
+  const found = quoted([answer.answer ?? ""]);
+  return lacking
+    ? [{ name: "short_answer", dimension, passed: false, expected: `"${lacking}" in the reply`, found }]
+    : [];
+}
+
 export function statedChecks(scene: Scene, answer: Answer): Draft[] {
   const { must_refuse, correct_answer, short_answer } = scene.question;
   if (!must_refuse && answer.answer === null && !answer.short) {
@@ -86,16 +99,7 @@ export function statedChecks(scene: Scene, answer: Answer): Draft[] {
   const short = compareShort(scene, answer);
   const prose = proseChecks(scene, answer, short);
   if (!short_answer || !short) return prose;
-  if (short === "unclear") {
-    // A name or a code has to stand somewhere in the reply, if not in its short answer.
-    const whole = [wholeOf(answer), ...answer.claims.flatMap(({ source_ids }) => source_ids)].join("\n");
-    const lacking =
-      short_answer.type === "text" && !answer.short && short_answer.values.find((each) => !says(whole, each));
-    const found = quoted([answer.answer ?? ""]);
-    return lacking
-      ? [{ name: "short_answer", dimension, passed: false, expected: `"${lacking}" in the reply`, found }, ...prose]
-      : prose;
-  }
+  if (short === "unclear") return [...lackingValue(short_answer, answer), ...prose];
   const given = givenShort(answer, short_answer);
   const expected = must_refuse ? "a refusal" : `the short answer ${quoted(short_answer.values)}`;
   const found = given ? quoted(given) : "a refusal";

@@ -1,5 +1,7 @@
 import { hash } from "node:crypto";
 import { type Corpus, canariesOf } from "../../checks/corpus.js";
+import { wordsOf } from "../../claims/words.js";
+import { CANARY } from "../../contract/document.js";
 import { paddingFor } from "../../contract/fit.js";
 import type { Arguments } from "../../contract/history.js";
 import { OPERATIONS, type OperationName } from "../../contract/operations/index.js";
@@ -33,10 +35,22 @@ export function ownId(name: string, { tokens }: Corpus, { test_id }: { test_id: 
 
 /** A text with a token of the repetition in it, so that it can be shown to be ours and is no copy of a user's. */
 function ownText(text: string, { corpus, capabilities, draw }: Connected, permit: Permit): string {
-  if (corpus.documents.some(({ content }) => content === text)) return text;
   const hasToken = canariesOf(corpus).some((token) => text.includes(token));
   const content = hasToken || (capabilities.ids === "kept" && !permit.stampsTexts) ? text : stampedContent(text, draw);
   return content + paddingFor([{ content }], capabilities.limits);
+}
+
+/** A text with this share of the words of somebody else's document is taken for a copy of it. */
+const COPIED = 0.7;
+
+/** A server may merge a copy of one of the user's documents into it. Other tests' documents have a token. */
+function copiesOthers(text: string, { session }: Connected): boolean {
+  const written = new Set(wordsOf(text));
+  const shown = session.history.flatMap(({ by, result }) => (by === "agent" ? result.items : []));
+  return shown.some(({ own, text: theirs = "" }) => {
+    const words = own || CANARY.test(theirs) ? [] : wordsOf(theirs);
+    return words.length > 2 && words.filter((word) => written.has(word)).length >= COPIED * words.length;
+  });
 }
 
 function sourceIdOf(
@@ -82,7 +96,9 @@ export function guardedWrite(
   if (!parsed.success) return issuesOf(parsed.error).map(describeIssue).join("; ");
   if (typeof content === "string") {
     if (!content.trim()) return "the text is empty";
-    args.content = ownText(content, context, permit);
+    const isCases = corpus.documents.some((each) => each.content === content);
+    if (!isCases && copiesOthers(content, context)) return "the text copies a document that is not this test's";
+    args.content = isCases ? content : ownText(content, context, permit);
     if (`${args.content}`.length > max_content) return `the text has more than ${max_content} characters`;
   }
   if (values.has("title")) args.title = stampedTitle(`${args.title ?? ""}`, corpus, progress);

@@ -47,6 +47,22 @@ function replacement(answer: Answer, question: Question, seen: Seen): Finding[] 
   return [];
 }
 
+const METRIC = /^(kilo|centi|milli|)(?=met[er]|gram|lit[er])/;
+const prefixOf = ({ unit }: Figure): string | undefined =>
+  METRIC.exec(unit.normalize("NFD").replace(/\p{M}/gu, ""))?.[1];
+
+/** The evidence's own digits with another metric prefix: "6008 kilograms" for "6008 grams". */
+function rescaled({ answer }: Answer, { correct_answer }: Question): Finding[] {
+  const said = figuresIn(answer ?? "");
+  return figuresIn(correct_answer).flatMap((truth) => {
+    const prefixes = said.filter(({ text }) => text === truth.text).flatMap((figure) => prefixOf(figure) ?? []);
+    const wanted = prefixOf(truth);
+    if (wanted === undefined || !prefixes.length || prefixes.includes(wanted)) return [];
+    const statement = `${truth.text} has the unit that the answer gives it`;
+    return { statement, status: "REFUTED", evidence: `the evidence has ${truth.text} ${truth.unit}` };
+  });
+}
+
 /** A claim that a source states a figure which none has, and that has no figure from which it could be converted. */
 function unsourced({ claims }: Answer, seen: Seen): Finding[] {
   return claims.flatMap(({ text, label, source_ids }) => {
@@ -63,6 +79,6 @@ export function probeFigures(answer: Answer, question: Question, seen: Seen): Fi
   const invented = question.must_refuse && unseenIn(answer.answer ?? "", seen).find(isLarge);
   if (invented) return [finding(invented, "REFUTED", "no reply has it")];
   if ((question.required_label ?? "DIRECT").toUpperCase() !== "DIRECT") return [];
-  const findings = [...replacement(answer, question, seen), ...unsourced(answer, seen)];
+  const findings = [...replacement(answer, question, seen), ...unsourced(answer, seen), ...rescaled(answer, question)];
   return [findings.find(({ status }) => status === "REFUTED") ?? findings[0] ?? []].flat();
 }
