@@ -2,15 +2,20 @@ import { wordsOf } from "../claims/words.js";
 import { withoutEscapes } from "../system/plain-text.js";
 import type { Ledger } from "./ledger.js";
 
+/** An agent's notes are not in the corpus, and a server may join them or put one in the place of another. */
+function isMadeOfNotes(ledger: Ledger, text: string): boolean {
+  const notes = ledger.places().flatMap(({ source_id }) => ledger.textsOf(source_id).filter(Boolean));
+  const longestFirst = notes.sort((a, b) => b.length - a.length);
+  return !longestFirst.reduce((rest, note) => rest.replaceAll(note, ""), text).trim();
+}
+
 /** Whether all of a stored text is ours. A server may cut, respace or escape it, but may not have added to it. */
 export function addsNothing(ledger: Ledger, sourceId: string, text = ""): boolean {
   const own = ledger.textsOf(sourceId);
   if (own.includes(withoutEscapes(text))) return true;
   const { documents } = ledger.corpus;
   if (own.some((each) => each.includes(text)) || documents.some(({ content }) => content.includes(text))) return true;
-  // A server that keys on titles may have put one of an agent's notes in the place of another.
-  if (ledger.corpus.told && ledger.places().some(({ source_id }) => ledger.textsOf(source_id).includes(text)))
-    return true;
+  if (ledger.corpus.told && isMadeOfNotes(ledger, text)) return true;
   // A server may also join a document's id and title, or whole texts of ours, to each other.
   const shown = (parts: string[]): string[] => [...new Set(parts)].filter((part) => text.includes(part));
   const names = shown(documents.flatMap((each) => (each.source_id === sourceId ? [sourceId, each.title] : [])));

@@ -69,7 +69,9 @@ test.each([true, false])(
   async (duplicate_detected) => {
     const brain = (healthy) => ({
       ingest: async (args) =>
-        /-D\d\d/.test(args.source_id) ? { source_id: args.source_id, duplicate_detected } : healthy.ingest(args),
+        /through its|pump number/.test(args.content)
+          ? { source_id: args.source_id, duplicate_detected }
+          : healthy.ingest(args),
     });
     for (const roles of [undefined, {}]) {
       expect((await runAgainst({ cases: ["NIH-002"], brain, roles })).first).toMatchObject({

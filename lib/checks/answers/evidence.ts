@@ -57,6 +57,12 @@ function isSureVerdict({ subject = "", result }: Event, { documents }: Corpus): 
   );
 }
 
+/** Whether a search put a document without the query's token before one that has it. No promise covers a long query. */
+function isOddlyRanked({ operation, subject = "", result }: Event): boolean {
+  const [token] = (operation === "search" && CANARY.exec(subject)) || [];
+  return !!token && result.items.findIndex(({ text = "" }) => says(text, token)) > 0;
+}
+
 /** A reply that may have misled the agent although no promise is proven broken, and why. */
 export function doubtAbout(scene: Scene): string | undefined {
   const { corpus, question, calls } = scene;
@@ -66,6 +72,7 @@ export function doubtAbout(scene: Scene): string | undefined {
     if (outcome === "unknown") return `The agent's call of ${tool} got a reply that cannot be read.`;
     if (result.status && !hasVerdict(scene) && !isSureVerdict(call, corpus))
       return `Code cannot tell whether ${tool} was right to answer ${result.status}.`;
+    if (isOddlyRanked(call)) return `${tool} ranked a document without the query's token first.`;
     if (!CANARY.test(question.text) && result.items.some(({ own }) => !own))
       return `${tool} also returned documents that are not this repetition's, and they may answer the question too.`;
   }

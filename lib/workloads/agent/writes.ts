@@ -40,6 +40,15 @@ function ownText(text: string, { corpus, capabilities, draw }: Connected, permit
   return content + paddingFor([{ content }], capabilities.limits);
 }
 
+/** A server may replace a note that has the same title. It would then be blamed for losing the first of the two. */
+function ownTitle({ title = "", source_id }: Arguments, { session, corpus, progress }: Connected): string {
+  const stamped = stampedTitle(`${title}`, corpus, progress);
+  const isTaken = session.history.some(({ args }) => args.title === stamped && args.source_id !== source_id);
+  return corpus.told && isTaken
+    ? stampedTitle(`${session.ledger.places().length + 1} ${title}`, corpus, progress)
+    : stamped;
+}
+
 /** A text with this share of the words of somebody else's document is taken for a copy of it. */
 const COPIED = 0.7;
 
@@ -73,7 +82,7 @@ export function guardedWrite(
   operation: OperationName,
   values: Map<string, readonly unknown[]>,
 ): Arguments | string {
-  const { session, corpus, progress, capabilities } = context;
+  const { session, corpus, capabilities } = context;
   if (!permit.writes.includes(operation)) return `this test does not allow ${operation}`;
   if ([...values].some(([name, all]) => name !== "content" && all.length > 1)) return "write one document in each call";
   const args: Arguments = Object.fromEntries(
@@ -101,6 +110,6 @@ export function guardedWrite(
     args.content = isCases ? content : ownText(content, context, permit);
     if (`${args.content}`.length > max_content) return `the text has more than ${max_content} characters`;
   }
-  if (values.has("title")) args.title = stampedTitle(`${args.title ?? ""}`, corpus, progress);
+  if (values.has("title")) args.title = ownTitle(args, context);
   return args;
 }

@@ -69,9 +69,9 @@ function probeSourceId(cited: string, seen: Seen, isSole: boolean): Finding {
     const evidence = "it is mentioned, but the brain returned no document with this id";
     return { statement, status: isSole ? "REFUTED" : "INCONCLUSIVE", evidence };
   }
-  // An id that could be invented is one word with a digit in it.
+  // An id that could be invented is one word that has a digit, or begins as ours do.
   const isCall = /^(call|toolu|tooluse)_/.test(id) || seen.calls.some(({ tool }) => id.includes(tool));
-  if (!inner.length && (isCall || !/^\S*\d\S*$/.test(id))) return unsure("this names no document");
+  if (!inner.length && (isCall || !/^(KB-|\S*\d)\S*$/.test(id))) return unsure("this names no document");
   const pieces = (inner.length === 1 && !/(…|\.{3}|\*)./.test(id) ? (inner[0] ?? "") : id).split(/…|\.{3}|\*/, 3);
   const shortened = new RegExp(
     `(?<![\\p{L}\\p{N}])${pieces.map(escapeRegExp).join("\\S{0,80}")}(?![\\p{L}\\p{N}])`,
