@@ -16,7 +16,7 @@ const offline = {
 };
 
 /** Suites that need another program or take minutes; each has its own `npm run test:NAME`. */
-const separate = ["cloud", "browser", "install", "pypi", "trec", "slow"];
+const separate = ["cloud", "browser", "install", "pypi", "trec", "slow", "live"];
 
 /** Vitest begins with the largest files. These small ones take longest, and would be left to run alone at the end. */
 const LONGEST = /slow\/(suite|suite-real-servers|init|real-server-profiles|harm)\.test\.ts$/;
