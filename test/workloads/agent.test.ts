@@ -461,6 +461,18 @@ describe("the judge", () => {
     expect(first).toMatchObject({ outcome: "fail", cause: "brain" });
   });
 
+  test("whose provider refuses the request does not hide a failure that code has found", async () => {
+    const refusing = () => ({ status: 400, body: { error: { message: "too long" } } });
+    expect((await judged(refusing)).first).toMatchObject({
+      outcome: "error",
+      reason: expect.stringMatching(/^the judge .*too long/),
+    });
+    expect((await judged(refusing, { agent: () => reply("Yes.") })).first).toMatchObject({
+      outcome: "fail",
+      cause: "agent",
+    });
+  });
+
   test("reads each document and each refuted claim once", async () => {
     const agent = ({ results }) =>
       results.length

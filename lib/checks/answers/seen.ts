@@ -122,7 +122,7 @@ export function nearestLine(text: string, { documents }: Seen): { share: number;
     // A quote may run on into the next line.
     for (const line of [...lines, ...lines.slice(1).map((next, at) => `${lines[at]} ${next}`)]) {
       const share = new Set(wordsOf(line).filter((word) => wanted.has(word))).size / wanted.size;
-      if (share > best.share) best = { share, evidence: `${where}: '${excerpt(line, 240)}'` };
+      if (share > best.share) best = { share, evidence: `the nearest text is in ${where}: '${excerpt(line, 240)}'` };
     }
   }
   return best;

@@ -88,7 +88,10 @@ export async function runAgent(context: Connected, task: Task): Promise<Turn> {
       if (finish === "content-filter" || finish === "error")
         throw unanswered(`its provider ended the reply with: ${finish}`);
       if (finish === "length") {
-        if (++cutOff === 2) throw unanswered("its reply was cut off twice; raise its max_output_tokens");
+        if (++cutOff === 2)
+          throw unanswered(
+            "its reply was cut off twice. It may be repeating itself, or need a larger max_output_tokens or context",
+          );
         messages.push(userMessage("Your last reply was cut off by the length limit and was dropped. Be shorter."));
         continue;
       }

@@ -3,12 +3,15 @@ import { demandedExtraTools, demandedOperations } from "../../cases/demands.js";
 import { type Examined, examineAnswer } from "../../checks/answers/answer-checks.js";
 import { attribute } from "../../checks/answers/cause.js";
 import { turnChecks } from "../../checks/answers/conduct.js";
+import type { JudgeResult } from "../../checks/answers/judge-reply.js";
 import { auditReplies } from "../../checks/answers/replies.js";
 import type { CheckResult } from "../../checks/check-result.js";
 import { judgedResult } from "../../checks/rep-result.js";
 import { checksOfViolations } from "../../checks/state/checks.js";
 import type { Event, History } from "../../contract/history.js";
 import { OPERATIONS } from "../../contract/operations/index.js";
+import type { Read } from "../../models/ask.js";
+import { ModelError } from "../../models/model.js";
 import { type Assessment, type Context, type Performed, RepError } from "../workload.js";
 import { askJudge } from "./ask-judge.js";
 import { promisesIn } from "./controls.js";
@@ -63,8 +66,16 @@ export async function judgeAnswers(context: Context, performed: Performed): Prom
     ...answers.flatMap((answer) => answer.checks),
   ];
   const saves = history.filter(({ by, index }) => by === "agent" && index === undefined);
-  const read = await askJudge(await model("judge"), { testCase, rep: draw.rep, corpus }, answers, { saves });
-  if ("problems" in read && checks.every((check) => check.passed))
+  const isOpen = checks.every((check) => check.passed);
+  const read = await askJudge(await model("judge"), { testCase, rep: draw.rep, corpus }, answers, { saves }).catch(
+    (error: unknown): Read<JudgeResult> => {
+      if (!(error instanceof ModelError) || error.lasting) throw error;
+      // A failed check decides the repetition without a judge.
+      if (isOpen) throw new ModelError(`the judge ${error.message}`, false);
+      return { problems: [error.message] };
+    },
+  );
+  if ("problems" in read && isOpen)
     throw new RepError("judge", `the judge's last reply was still unusable: ${read.problems.slice(0, 3).join("; ")}`);
 
   const judge = "value" in read ? read.value : undefined;
