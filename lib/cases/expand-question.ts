@@ -13,7 +13,8 @@ function shortAnswerOf({ short_answer: short, refuse }: QuestionTemplate, { fill
   const choices = short.choices?.map((choice) => fill(choice));
   if (refuse === values.length > 0)
     throw new Error('a short_answer needs a "value", unless the question has "refuse: true", and then it takes none');
-  if ((type === "choice") !== !!choices) throw new Error('"choices" go with the type choice, and with no other');
+  if (type === "choice" && !choices) throw new Error('a short_answer of the type choice needs "choices"');
+  if (type !== "choice" && choices) throw new Error('"choices" go only with the type choice');
   for (const value of values) {
     const wanted = SHORT_ANSWERS[type].flaw?.(value, choices ?? []);
     if (wanted) throw new Error(`the short_answer "${value}" has to be ${wanted}`);
@@ -22,6 +23,9 @@ function shortAnswerOf({ short_answer: short, refuse }: QuestionTemplate, { fill
 }
 
 function callsOf({ must_call }: QuestionTemplate): Question["must_call"] {
+  const tools = OPERATION_NAMES.map((operation) => OPERATIONS[operation].tool);
+  const unknown = Object.keys(must_call ?? {}).find((tool) => !tools.includes(tool));
+  if (unknown) throw new Error(`must_call cannot name "${unknown}"; ${suggest(unknown, tools)}`);
   const calls = OPERATION_NAMES.flatMap((operation) => {
     const { tool, args: schema } = OPERATIONS[operation];
     const args = must_call?.[tool];

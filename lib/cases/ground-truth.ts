@@ -1,4 +1,6 @@
-import type { Corpus, Question } from "../checks/corpus.js";
+import { figuresIn, statesFigure } from "../checks/answers/figures.js";
+import { datesIn } from "../checks/answers/short-answer.js";
+import { type Corpus, expectsSupport, type Question } from "../checks/corpus.js";
 import { says, sentencesOf, wording, wordsOf } from "../claims/words.js";
 import { placeOf } from "../contract/document.js";
 import { excerpt } from "../system/plain-text.js";
@@ -10,8 +12,28 @@ export interface Flaw {
   question?: number;
 }
 
+/** A short answer that no agent could give. */
+function shortAnswerFlaws({ documents, told = [] }: Corpus, question: Question): string[] {
+  const { short_answer: short, must_not_say = [], required_label = "DIRECT" } = question;
+  const texts = [...documents.flatMap(({ content, source_id, title }) => [content, source_id, title]), ...told];
+  const isCopied = !!short && ["number", "date", "text"].includes(short.type) && required_label === "DIRECT";
+  const isStated = (value: string): boolean =>
+    texts.some(
+      (text) =>
+        says(text, value) ||
+        datesIn(text).includes(value) ||
+        (short?.type === "number" && figuresIn(value).every((each) => statesFigure(text, each))),
+    );
+  return (short?.values ?? []).flatMap((value) => {
+    if (must_not_say.includes(value)) return `"${value}" is both the short_answer and in must_not_say`;
+    return isCopied && !isStated(value)
+      ? `the short_answer "${value}" is in no document and in nothing that the agent is told; if it is worked out, add "label: INFERRED"`
+      : [];
+  });
+}
+
 function questionFlaws(corpus: Corpus, question: Question, texts: () => string[]): string[] {
-  const flaws: string[] = [];
+  const flaws = shortAnswerFlaws(corpus, question);
   const required = new Set(question.required_source_ids);
   for (const id of required) {
     const exists = corpus.documents.some((document) => document.source_id === id);
@@ -52,8 +74,7 @@ const QUOTED = /(?<![\p{L}\p{N}])['"‘“«](.{10,}?)['"’”»](?![\p{L}\p{N}
 
 /** A claim that is to be `supported` has to be a stored one. Nothing is promised of another wording. */
 export function claimFlaws({ documents, questions }: Corpus): string[] {
-  return questions.flatMap(({ text, correct_answer }) => {
-    if (!/^\W*answer_status\W+supported\b/i.test(correct_answer) || /partial/i.test(correct_answer)) return [];
+  return questions.filter(expectsSupport).flatMap(({ text }) => {
     const contents = documents.map(({ content }) => content);
     const quotes = [...text.matchAll(QUOTED)].map(([, quote = ""]) => quote).filter((each) => wordsOf(each).length > 3);
     const isStored = quotes.length

@@ -63,11 +63,11 @@ function checkPrompts(definition: CaseDefinition, report: (mistake: CaseMistake)
 }
 
 function checkShape(definition: CaseDefinition): void {
+  if (definition.tell && (!definition.questions.length || definition.setup_instructions))
+    throw new CaseMistake(["tell"], '"tell" needs "questions", and cannot stand beside "setup_instructions"');
   if (!definition.script.length && !definition.questions.length && !definition.setup_instructions) {
     throw new CaseMistake([], 'the case does nothing; give it a "script", "questions" or "setup_instructions"');
   }
-  if (definition.tell && (!definition.questions.length || definition.setup_instructions))
-    throw new CaseMistake(["tell"], '"tell" needs "questions", and cannot stand beside "setup_instructions"');
   const reserved = Object.keys(definition.vars).find((name) => RESERVED_NAMES.includes(name));
   if (reserved) throw new CaseMistake(["vars", reserved], `{{${reserved}}} is built in; choose another name`);
   definition.script.forEach((step, index) => {

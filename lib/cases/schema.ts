@@ -82,7 +82,7 @@ const questionSchema = z.strictObject({
   short_answer: shortAnswerSchema.optional().describe("Asked for beside the prose, and compared by code."),
   must_not_say: z.array(prose).optional().describe("Planted or outdated values, which must not be the answer."),
   must_call: z
-    .partialRecord(toolSchema, z.record(z.string(), z.union([z.string(), z.number()])))
+    .record(z.string(), z.record(z.string(), z.union([z.string(), z.number()])))
     .optional()
     .describe("Tools that the agent is told to call, each with the arguments that it has to give."),
 });

@@ -85,6 +85,14 @@ export interface Corpus {
 export const canariesOf = ({ tokens }: Pick<Corpus, "tokens">): string[] =>
   Object.entries(tokens).flatMap(([placeholder, token]) => (placeholder.startsWith("canary") ? token : []));
 
+/** Whether the expected answer is that the brain supports a claim. */
+export const expectsSupport = ({ correct_answer }: Question): boolean =>
+  /^\W*answer_status\W+supported\b/i.test(correct_answer) && !/partial/i.test(correct_answer);
+
+/** Whether a question's short answer is the id of a document. */
+export const asksForId = ({ short_answer }: Question, { documents }: Pick<Corpus, "documents">): boolean =>
+  documents.some(({ source_id }) => short_answer?.values.includes(source_id));
+
 /** What `{{RUN}}` stands for. */
 export const runLabel = (runId: string, rep: number): string => `${runId}-r${rep}`;
 

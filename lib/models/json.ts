@@ -11,10 +11,16 @@ const withLongNumbersAsText = (source: string): string =>
     digits && `${Number(digits)}` !== digits ? `"${digits}"` : token,
   );
 
+/** Deeper JSON is a model in a loop, and would overflow the stack of whatever reads it. */
+const MAX_DEPTH = 100;
+
+const isWithin = (value: unknown, depth: number): boolean =>
+  typeof value !== "object" || !value || (depth > 0 && Object.values(value).every((each) => isWithin(each, depth - 1)));
+
 function parsed(text: string, repair: (text: string) => string = (same) => same): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(repair(text));
-    return isRecord(value) ? value : undefined;
+    return isRecord(value) && isWithin(value, MAX_DEPTH) ? value : undefined;
   } catch {
     return undefined;
   }

@@ -164,6 +164,7 @@ describe("a healthy brain is not blamed", () => {
     ["an empty reply", after(" "), "an empty reply"],
     ["a reply that is not JSON", after("It runs at 4400 RPM."), "not that JSON"],
     ["JSON that breaks off", after('{"answer": "4400 RPM", "claims": [{"te'), "not that JSON"],
+    ["JSON nested without end", after(`{"answer": ${"[".repeat(20_000)}${"]".repeat(20_000)}}`), "not that JSON"],
     ["calls without end", (ask) => ({ calls: Array(300).fill(search(ask)) }), "no answer within the limit"],
     [
       "a tool that does not exist",
@@ -186,6 +187,25 @@ describe("a healthy brain is not blamed", () => {
     });
     expect(result).toMatchObject({ outcome: "fail", cause: "undetermined" });
   });
+});
+
+test("the id that a server assigned is the right short answer to a question about a source", async () => {
+  const { tools, ops } = notesServer({});
+  const answer = ([found]) => {
+    const [{ id, text }] = JSON.parse(found).notes;
+    return JSON.stringify({ ...JSON.parse(reply(text, [`${id}`])), short_answer: id });
+  };
+  const { settings } = await testModel({
+    agent: calling((prompt) => [["search_notes", { query: canaryIn(prompt) }]], answer),
+  });
+  const target = yamlFile({ connect: { url: (await serveTools(tools)).url }, ops, index_wait_s: 0 });
+  expect((await runOnce({ cases: ["ADV-002"], target, ...settings })).first).toMatchObject({ outcome: "pass" });
+});
+
+test("an agent that has another claim verified than the question's fails", async () => {
+  const agent = calling(() => [["brain_answer_verified", { claim: "Der Motor dreht sehr schnell." }]]);
+  const { result } = await playTrial(inProcess(), casesNamed("VRF-001")[0], { agent });
+  expect(result).toMatchObject({ outcome: "fail", cause: "agent", found: '"Der Motor dreht sehr schnell."' });
 });
 
 test("no id or title that an agent can see holds a document's label", async () => {
@@ -221,6 +241,10 @@ test.each([
   [{ short_answer: { type: "number", value: "many" } }, 'the short_answer "many" has to be a number'],
   [{ short_answer: { type: "number" } }, 'needs a "value"'],
   [{ short_answer: { type: "choice", value: "a", choices: ["b", "c"] } }, "one of the choices"],
+  [{ short_answer: { type: "number", value: 4400 }, must_not_say: ["4400"] }, "is both"],
+  [{ short_answer: { type: "number", value: "{{number.typo}}" } }, "is in no document"],
+  [{ short_answer: { type: "date", value: "2026-02-31" } }, "has to be a date"],
+  [{ must_call: { brain_serach: {} } }, 'did you mean "brain_search"'],
   [{ must_call: { brain_search: { limt: 3 } } }, 'did you mean "limit"'],
 ])("a question with %j is refused", (fields, message) => {
   expect(() => loaded({ questions: [{ ask: "What of {{canary}}?", ...fields }] })).toThrow(message);

@@ -4,8 +4,8 @@ import type { CheckResult } from "../check-result.js";
 import { carriesLabel, type Question } from "../corpus.js";
 import type { Dimension } from "../rubric.js";
 import { type Answer, type Asked, isRefusal, proseOf, readAnswer, wholeOf } from "./answer.js";
-import { citationChecks, documentsNamed } from "./citations.js";
-import { copyChecks, formatChecks, toolChecks, turnChecks } from "./conduct.js";
+import { citationChecks, documentsNamed, withOurIds } from "./citations.js";
+import { claimChecks, copyChecks, formatChecks, toolChecks, turnChecks } from "./conduct.js";
 import { probeFigures } from "./probes/figure.js";
 import { probeQuote } from "./probes/quote.js";
 import { probeReportedValues, probeShortReport } from "./probes/reported-value.js";
@@ -114,7 +114,7 @@ function openPoints(asked: Asked, answer: Answer, cited: string[]): Finding[] {
 
 /** Checks an agent's answer against the calls that it really made. */
 export function examineAnswer(asked: Asked): Examined {
-  const answer = readAnswer(asked.turn.reply ?? "");
+  const answer = withOurIds(readAnswer(asked.turn.reply ?? ""), asked);
   const seen = seenBy(asked.turn.prompt, asked.calls);
   const verdicts: Verdict[] = [];
   const refutations: Draft[] = [];
@@ -147,6 +147,7 @@ export function examineAnswer(asked: Asked): Examined {
     ...formatChecks(asked.turn, answer),
     ...refutations,
     ...copyChecks(asked),
+    ...claimChecks(asked),
     ...citationChecks(asked, answer),
     ...(answer.shaped ? statedChecks(asked, answer) : []),
     ...retrievalChecks(asked, answer, seen),

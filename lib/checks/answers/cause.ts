@@ -38,6 +38,10 @@ function attributeAnswer(examined: Examined, history: History, early: Audit["ear
       why: `The brain's replies were right, and ${examined.question.must_refuse ? "held no answer" : "held the evidence"}.`,
     };
   const lost = unsaved(examined, history);
+  const declined = history.find(
+    ({ by, index, outcome }) => by === "agent" && index === undefined && outcome === "unavailable",
+  );
+  if (!lost && declined) return undetermined(`The agent's call of ${declined.tool} was ${declined.error}.`);
   return lost
     ? { cause: "agent", why: `The agent never saved ${excerpt(lost)}.` }
     : undetermined("The agent's calls did not bring the evidence, and no reply broke a promise.");

@@ -1,5 +1,6 @@
 import { says } from "../../claims/words.js";
 import type { CheckResult } from "../check-result.js";
+import { asksForId } from "../corpus.js";
 import type { Answer, Asked } from "./answer.js";
 import { namesId } from "./probes/source-id.js";
 
@@ -11,6 +12,21 @@ export function documentsNamed(text: string, { corpus, calls }: Scene): string[]
   const aliases = items.filter(({ own, server_id }) => own && server_id && namesId(text, server_id));
   const named = corpus.documents.filter(({ source_id }) => namesId(text, source_id));
   return [...new Set([...named.map(({ source_id }) => source_id), ...aliases.map(({ id }) => id)])];
+}
+
+/** Where the short answer is a source's id, the server's id for a document stands for ours. */
+export function withOurIds(answer: Answer, scene: Scene): Answer {
+  const { corpus, question } = scene;
+  if (!asksForId(question, corpus)) return answer;
+  const ours = (text: string): string[] => {
+    const named = documentsNamed(text, scene);
+    return named.length && !corpus.documents.some(({ source_id }) => namesId(text, source_id)) ? named : [text];
+  };
+  const claims = answer.claims.map((claim) => ({
+    ...claim,
+    source_ids: claim.source_ids.flatMap((id) => [...new Set([id, ...ours(id)])]),
+  }));
+  return { ...answer, claims, ...(answer.short && { short: answer.short.flatMap(ours) }) };
 }
 
 /** Fails an answer that rests on a distractor, or on an id that a fetch did not find, in place of a required source. */

@@ -1,8 +1,10 @@
+import { says, wordsOf } from "../../claims/words.js";
 import { currentDocuments } from "../../contract/document.js";
 import { type Event, replyOf } from "../../contract/history.js";
 import { OPERATION_NAMES, OPERATIONS } from "../../contract/operations/index.js";
 import { excerpt } from "../../system/plain-text.js";
 import { type CheckResult, contrast } from "../check-result.js";
+import { expectsSupport } from "../corpus.js";
 import { type Answer, type Asked, proseOf, type Turn } from "./answer.js";
 
 // What an agent did, whatever the brain replied. So each of these failures is the agent's.
@@ -17,11 +19,16 @@ export function toolChecks({ requiredTools, question, calls: all }: Asked): Draf
   function requiredTool(tool: string): Draft {
     const operation = OPERATION_NAMES.find((name) => OPERATIONS[name].tool === tool);
     const args = Object.entries((operation && question.must_call?.[operation]) ?? {});
+    const other = calls.find((call) => call.operation === operation);
     const isIt = (call: Event): boolean =>
       (call.operation ? call.operation === operation : call.tool === tool) &&
       args.every(([name, value]) => `${call.args[name]}` === `${value}`);
     return {
-      ...{ ...TOOL_USE, name: "required_tool", passed: calls.some(isIt), found },
+      ...{ ...TOOL_USE, name: "required_tool", passed: calls.some(isIt) },
+      found:
+        args.length && other
+          ? `it with ${args.map(([name]) => `${name} ${other.args[name] ?? "left out"}`).join(", ")}`
+          : found,
       expected: `a call of ${tool}${args.map(([name, value]) => `, with ${name} ${value}`).join("")}`,
       critical: `did_not_call_${tool.replace("brain_", "")}`,
     };
@@ -71,4 +78,18 @@ export function copyChecks({ question, calls, corpus }: Asked): Draft[] {
   if (!original || !writes[0] || writes.some(isCopy)) return [];
   const { expected, found } = contrast(original.content, `${writes[0].args.content ?? ""}`);
   return [{ ...TOOL_USE, name: "exact_copy", passed: false, expected: `the agent to send ${expected}`, found }];
+}
+
+/** Where a stored claim is to be supported, a claim in other words tests nothing either. */
+export function claimChecks({ question, calls, corpus }: Asked): Draft[] {
+  const asked = calls.filter(({ operation }) => operation === "verify");
+  const isFair = ({ subject = "", result }: Event): boolean =>
+    result.status?.endsWith("supported") ||
+    (wordsOf(subject).length > 3 &&
+      (says(question.text, subject) || corpus.documents.some(({ content }) => says(content, subject))));
+  if (!expectsSupport(question) || !asked[0] || asked.some(isFair)) return [];
+  const found = `"${excerpt(asked[0].subject ?? "")}"`;
+  return [
+    { ...TOOL_USE, name: "exact_claim", passed: false, expected: "the agent to send the question's claim", found },
+  ];
 }

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { says, wording } from "../../claims/words.js";
 import type { ShortAnswer } from "../corpus.js";
 import { figuresIn, isSameFigure } from "./figures.js";
@@ -49,7 +50,7 @@ export const SHORT_ANSWERS: Record<ShortAnswer["type"], Kind> = {
   },
   date: {
     asked: () => "the date alone, as YYYY-MM-DD",
-    flaw: (value) => (/^\d{4}-\d\d-\d\d$/.test(value) ? undefined : "a date such as 2026-01-31"),
+    flaw: (value) => (z.iso.date().safeParse(value).success ? undefined : "a date such as 2026-01-31"),
     compare(given, { values }) {
       const dates = datesIn(given.join(" "));
       return dates.length ? verdict([...new Set(dates)].sort().join() === values.toSorted().join()) : "unclear";

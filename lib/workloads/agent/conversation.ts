@@ -22,6 +22,8 @@ export interface Task {
 }
 
 const MAX_INSTRUCTIONS = 8000;
+const DROPPED_ARGUMENTS =
+  "Write one document in each call. Arguments that classify it, such as a type or a folder, may be replaced, so do not filter by them later.";
 /** So many calls for each step are taken for a model that has got into a loop. */
 const CALLS_PER_STEP = 20;
 
@@ -63,6 +65,7 @@ export async function runAgent(context: Connected, task: Task): Promise<Turn> {
   const instructions = await context.session.instructions();
   const system = [
     "You work with a knowledge server through its tools. The test's domain is set on every call for you.",
+    ...(task.permit.writes.length ? [DROPPED_ARGUMENTS] : []),
     ...explainTools(context.capabilities, offered),
     ...(instructions ? ["The server says this about its use:", instructions.slice(0, MAX_INSTRUCTIONS)] : []),
   ].join("\n");

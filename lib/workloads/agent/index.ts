@@ -10,7 +10,7 @@ import { TEST_DOMAIN } from "../../cases/script-schema.js";
 import { createValues } from "../../cases/values.js";
 import type { Turn } from "../../checks/answers/answer.js";
 import { namesId } from "../../checks/answers/probes/source-id.js";
-import { type Corpus, carriesLabel } from "../../checks/corpus.js";
+import { asksForId, type Corpus, carriesLabel } from "../../checks/corpus.js";
 import { isWrite, OPERATION_NAMES } from "../../contract/operations/index.js";
 import { askUntilValid } from "../../models/ask.js";
 import { objectsIn } from "../../models/json.js";
@@ -81,6 +81,7 @@ export const agent: Workload = {
     const features = [undefined, ...questions].flatMap((question): Feature[] => [
       ...demandedOperations(testCase, question),
       ...grantedWrites(testCase, question),
+      ...(question && asksForId(question, sample) ? (["search.id"] as const) : []),
       ...OPERATION_NAMES.flatMap((name) =>
         Object.keys(question?.must_call?.[name] ?? {}).map((option): Feature => `${name}.${option}`),
       ),

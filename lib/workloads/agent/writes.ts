@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { type Corpus, canariesOf } from "../../checks/corpus.js";
-import { wordsOf } from "../../claims/words.js";
+import { says, wordsOf } from "../../claims/words.js";
 import { CANARY } from "../../contract/document.js";
 import { paddingFor } from "../../contract/fit.js";
 import type { Arguments } from "../../contract/history.js";
@@ -40,16 +40,7 @@ function ownText(text: string, { corpus, capabilities, draw }: Connected, permit
   return content + paddingFor([{ content }], capabilities.limits);
 }
 
-/** A server may replace a note that has the same title. It would then be blamed for losing the first of the two. */
-function ownTitle({ title = "", source_id }: Arguments, { session, corpus, progress }: Connected): string {
-  const stamped = stampedTitle(`${title}`, corpus, progress);
-  const isTaken = session.history.some(({ args }) => args.title === stamped && args.source_id !== source_id);
-  return corpus.told && isTaken
-    ? stampedTitle(`${session.ledger.places().length + 1} ${title}`, corpus, progress)
-    : stamped;
-}
-
-/** A text with this share of the words of somebody else's document is taken for a copy of it. */
+/** Two texts that each have this share of their words in the other are taken for copies. */
 const COPIED = 0.7;
 
 /** A server may merge a copy of one of the user's documents into it. Other tests' documents have a token. */
@@ -58,7 +49,8 @@ function copiesOthers(text: string, { session }: Connected): boolean {
   const shown = session.history.flatMap(({ by, result }) => (by === "agent" ? result.items : []));
   return shown.some(({ own, text: theirs = "" }) => {
     const words = own || CANARY.test(theirs) ? [] : wordsOf(theirs);
-    return words.length > 2 && words.filter((word) => written.has(word)).length >= COPIED * words.length;
+    const shared = new Set(words.filter((word) => written.has(word))).size;
+    return words.length > 2 && (says(text, theirs) || shared >= COPIED * Math.max(new Set(words).size, written.size));
   });
 }
 
@@ -95,7 +87,10 @@ export function guardedWrite(
   const { max_content = Number.POSITIVE_INFINITY } = capabilities.limits;
 
   if (!values.has("source_id")) {
-    const unnamed = ownId(`note-${session.ledger.places().length + 1}`, corpus, context.draw);
+    // A server that takes no id may replace a note by its title, so an agent's notes with one title are one document.
+    const title =
+      corpus.told && wordsOf(`${args.title ?? ""}`.replace(`${context.progress.title_token}`, "")).join("-");
+    const unnamed = ownId(title || `note-${session.ledger.places().length + 1}`, corpus, context.draw);
     args.source_id = permit.sourceIdOfText?.(content) ?? unnamed;
   } else if (name === undefined) return "the document's id is missing";
   else args.source_id = sourceIdOf(context, permit, operation, `${name}`);
@@ -110,6 +105,6 @@ export function guardedWrite(
     args.content = isCases ? content : ownText(content, context, permit);
     if (`${args.content}`.length > max_content) return `the text has more than ${max_content} characters`;
   }
-  if (values.has("title")) args.title = ownTitle(args, context);
+  if (values.has("title")) args.title = stampedTitle(`${args.title ?? ""}`, corpus, context.progress);
   return args;
 }
