@@ -47,7 +47,8 @@ test("of a read that was repeated for the whole wait, the reply that the verdict
 });
 
 test("a failed repetition shows its evidence as text, and any one damaged artifact costs only its own part", async () => {
-  const agent = ({ results }) => results[0] && reply(NASTY, ["KB-invented"], [NASTY]);
+  const agent = ({ results }) =>
+    results[0] && reply(NASTY, ["KB-invented"], [NASTY]).replace("{", '{"short_answer": 77,');
   const run = await runAgainst({ cases: ["NIH-002"], roles: { agent } });
   const store = openLocalStore(run.store);
   onTestFinished(() => store.close());
@@ -56,7 +57,7 @@ test("a failed repetition shows its evidence as text, and any one damaged artifa
   const { text, html } = await get(repPath);
   expectAll(text, [
     ...["Cause: agent", "Expected", "Found", "REFUTED the source id KB-invented", "Sub-scores", "Graded."],
-    ...["brain_search agent", "required source", "25 other documents", "&lt;script&gt;", "unknown"],
+    ...["brain_search agent", "required source", "25 other documents", "Short answer 77", "&lt;script&gt;", "unknown"],
   ]);
   expect(html).not.toMatch(/<script>alert|<img/);
   expectAll((await get(runPath)).text, [

@@ -80,6 +80,7 @@ export function answers({ answers: all }: Judgement, questions: Question[]): Con
     return html`<div class="card flush"><h3>Question ${index + 1}${question && html`: <span style="font-weight:400">${question.text}</span>`}</h3>
 ${question && html`<div class="finding"><small>Ground truth</small><p>${question.must_refuse ? "A refusal." : question.correct_answer}</p></div>`}
 <div class="finding"><small>Answer</small><p>${answer.answer ?? "A refusal."}</p></div>
+${answer.short !== undefined && html`<div class="finding"><small>Short answer</small><p>${answer.short?.join(", ") ?? "A refusal."}</p></div>`}
 ${capped(answer.claims, "claim", claimRow)}${capped(verdicts, "verdict", verdictRow)}</div>`;
   });
   return (
