@@ -25,7 +25,7 @@ const isEarly = (fault) => FAULTS.filter(({ promise }) => promise === fault.prom
 const faults = FAULTS.filter((fault) =>
   named.length ? named.includes("all") || named.includes(fault.name) : isEarly(fault),
 );
-const cases = loadCases([packagePath("cases")]).filter((each) => each.default_set);
+const cases = loadCases([packagePath("cases")]).filter((each) => each.default_set && each.script.length);
 const dir = mkdtempSync(join(tmpdir(), "brainproof-bench-"));
 const store = join(dir, "store");
 

@@ -8,6 +8,9 @@ import type { Case } from "./schema.js";
 
 export type Selection = Pick<RunSettings, "cases" | "exclude" | "category" | "tag" | "severity">;
 
+/** A case in which an agent keeps the memory is no part of the scripted suite. */
+export const isAgentOnly = ({ tell, script }: Case): boolean => !!tell && !script.length;
+
 /** A glob becomes a regular expression, and with groups or many stars one can take hours to fail. */
 export const CASE_GLOB = /^(?=.{1,100}$)[\w.?[\]-]*(\*[\w.?[\]-]*){0,4}$/;
 

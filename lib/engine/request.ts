@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import type { Target } from "../adapters/profile.js";
 import type { Case } from "../cases/schema.js";
-import { selectCases } from "../cases/select.js";
+import { isAgentOnly, selectCases } from "../cases/select.js";
 import { type ModelSpec, modelName, type Price } from "../config/model.js";
 import { RUN_DEFAULTS, type RunSettings } from "../config/run-settings.js";
 import { UsageError } from "../input/errors.js";
@@ -76,7 +76,7 @@ export function checkBudget(
 /** Cases in which an agent keeps the memory are not in a scripted run's default set. */
 function casesOf({ cases }: Catalog, settings: RunSettings, hasModel: boolean): Case[] {
   const chosen = selectCases(cases, settings);
-  const fitting = chosen.filter(({ tell, script }) => hasModel || settings.cases?.length || !tell || script.length);
+  const fitting = chosen.filter((each) => hasModel || settings.cases?.length || !isAgentOnly(each));
   return fitting.length ? fitting : chosen;
 }
 

@@ -84,6 +84,8 @@ test("runs that measured different things are shown apart, with the reason", asy
 test("a part of the suite keeps no promise in full, and a run that tested nothing does not say that it found nothing", async () => {
   const { store } = scratchStore();
   const suite = ["A", "B"].map((test_id) => ({ test_id, default_set: true }));
+  // A case that only an agent can run is not missed.
+  suite.push({ test_id: "C", default_set: true, tell: ["Remember this."], script: [] });
   const entryOf = async (outcomes) =>
     entriesOf(scorecardOf([subject("a", await runResults(store, await storeRun(store, outcomes)))], suite))[0];
   expect(await entryOf({ A: "p" })).toMatchObject({

@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { Option } from "commander";
 import { FAULTS, faultNamed } from "../../brain/faults/index.js";
+import { isAgentOnly } from "../../cases/select.js";
 import { buildMatrix, idleCases, type Matrix, uncaughtFaults } from "../../diagnose/matrix.js";
 import { faultList, grid, summary } from "../../report/matrix-text.js";
 import { chosenCases, type SelectionFlags } from "../chosen-cases.js";
@@ -39,7 +40,7 @@ export const define: DefineCommand = (command, exit) => {
     .action(async (selectors: string[], flags: Flags) => {
       const named = [...new Set(flags.fault)].map(faultNamed);
       const faults = named.length ? named : FAULTS;
-      const cases = chosenCases(selectors, flags);
+      const cases = chosenCases(selectors, flags).filter((each) => selectors.length > 0 || !isAgentOnly(each));
       const matrix = await buildMatrix(cases, faults, flags.seed || randomBytes(4).toString("hex"), (done) => {
         if (done % FAULTS_PER_LINE === 0) notify(`${done}/${faults.length} faults`);
       });

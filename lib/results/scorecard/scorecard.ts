@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "../../cases/schema.js";
+import { isAgentOnly } from "../../cases/select.js";
 import { counted } from "../../system/plain-text.js";
 import type { RunResults } from "../run-document.js";
 import { type Entry, entryOf, runOf, type Subject } from "./entry.js";
@@ -59,8 +60,8 @@ const distinctlyNamed = (subjects: Subject[]): Subject[] =>
   );
 
 /** Puts each subject into the first group with all of whose members it can be compared. `cases` are the configured ones. */
-export function scorecardOf(subjects: Subject[], cases: Pick<Case, "test_id" | "default_set">[] = []): Scorecard {
-  const suite = cases.flatMap(({ test_id, default_set }) => (default_set ? test_id : []));
+export function scorecardOf(subjects: Subject[], cases: Case[] = []): Scorecard {
+  const suite = cases.flatMap((each) => (each.default_set && !isAgentOnly(each) ? each.test_id : []));
   const groups: { reason: string | null; members: Subject[] }[] = [];
   for (const subject of distinctlyNamed(subjects)) {
     const reasons = groups.map(({ members }) => members.map((each) => whyApart(subject, each)).find(Boolean));
