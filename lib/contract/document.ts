@@ -19,8 +19,12 @@ export const CANARY = /zq[a-z\d]{10}\d/i;
 export const CANARIES = new RegExp(CANARY.source, "gi");
 
 /** Whether a text has a token of its repetition, so that it is unlike any text of a user's or of another repetition. */
-export const isFresh = (text: string, tokens: Record<string, string>): boolean =>
-  CANARY.test(text) || Object.values(tokens).some((token) => text.toLowerCase().includes(token.toLowerCase()));
+export function isFresh(text: string, tokens: Record<string, string>): boolean {
+  // Ids hold the run's label. Trying it first spares listing a thousand tokens for each of a thousand ids.
+  if (CANARY.test(text) || (tokens.RUN && text.includes(tokens.RUN))) return true;
+  const lower = text.toLowerCase();
+  return Object.values(tokens).some((token) => lower.includes(token.toLowerCase()));
+}
 
 /** Where a document is, or would be. */
 export type Place = Pick<Document, "domain" | "source_id">;
