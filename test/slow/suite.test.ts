@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { openIndex } from "../../lib/brain/document-index.js";
+import { FAULTS } from "../../lib/brain/faults/index.js";
 import { referenceBrain } from "../../lib/brain/reference.js";
 import IMPACTS from "../fixtures/fault-impacts.json";
 import { casesNamed, DEFAULT_SET, troubles } from "../suite/bundled.js";
@@ -8,18 +9,22 @@ import { runInProcess } from "../support/in-process.js";
 import { runOnce } from "../support/runs.js";
 import { scratch } from "../support/scratch.js";
 
-test("the matrix shows every fault caught and every case catching one, no fault breaks everything, and nine in ten are one finding", async () => {
-  const { exitCode, stdout } = await brainproof(["matrix", "--json"], { cwd: scratch() });
+// Every fourth fault, or all with MATRIX=all. ../suite/aims.test.ts holds every fault to the case that is aimed at it.
+const isWhole = process.env.MATRIX === "all";
+const chosen = FAULTS.map(({ name }) => name).filter((_, i) => isWhole || i % 4 === 0);
+
+test("in the matrix each fault is caught, none breaks everything, and nine in ten are one finding", async () => {
+  const flags = isWhole ? [] : ["--fault", chosen.join()];
+  const { exitCode, stdout } = await brainproof(["matrix", "--json", ...flags], { cwd: scratch() });
   const { faults, cases, errors, seed } = JSON.parse(stdout);
+  expect(faults.map(({ name }) => name)).toEqual(chosen);
   expect(errors, seed).toEqual([]);
   expect(
     faults.filter((fault) => !fault.caught_by.length),
     seed,
   ).toEqual([]);
-  expect(
-    cases.filter((each) => !each.catches.length).map((each) => each.test_id),
-    seed,
-  ).toEqual(["SEM-001"]);
+  const idle = cases.filter((each) => !each.catches.length).map((each) => each.test_id);
+  if (isWhole) expect(idle, seed).toEqual(["SEM-001"]);
   expect(
     faults.filter((fault) => fault.caught_by.length + fault.also_fails.length > cases.length / 4),
     seed,
