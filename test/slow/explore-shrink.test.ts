@@ -11,8 +11,8 @@ import { shrinkHistory } from "../../lib/diagnose/explore/shrink.js";
 import { inProcess } from "../../lib/diagnose/in-process.js";
 import { cutAt } from "../../lib/diagnose/tokens.js";
 import { parseYaml } from "../../lib/input/yaml-source.js";
+import { histories } from "../explore/support.js";
 import { runInProcess } from "../support/in-process.js";
-import { histories } from "./support.js";
 
 const REVIVES = REPORTED_FAULTS["indexer-revives-deleted"];
 

@@ -5,8 +5,8 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, onTestFinished, test } from "vitest";
 import { BINARY, brainproof } from "../support/cli.js";
 import { scratch } from "../support/scratch.js";
-import { claim, tsconfig } from "./claims-table.js";
-import { defect, FIX, nodeProject } from "./projects.js";
+import { claim, tsconfig } from "../verify/claims-table.js";
+import { defect, FIX, nodeProject } from "../verify/projects.js";
 
 const verify = (root, claims, ...flags) =>
   brainproof(["verify", "-", "--root", root, ...flags], { input: JSON.stringify(claims) });
