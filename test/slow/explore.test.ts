@@ -61,15 +61,15 @@ test("on a shared server it stays within its documents, cleans up after Ctrl-C, 
     async ingest(args) {
       const reply = await healthy.ingest(args);
       most = Math.max(most, brain.held().length - 1);
-      if (++writes === 20) running.kill("SIGINT");
+      // Early in the first history, which even a busy machine gets to.
+      if (++writes === 3) running.kill("SIGINT");
       return reply;
     },
   }));
   await brain.healthy.ingest(note);
   const target = yamlFile({ connect: { url: brain.url }, index_wait_s: 0 });
-  const running = brainproof(["explore", "--target", target, "--seconds", "6", "--max-documents", "30", "--json"], {
-    cwd,
-  });
+  const flags = ["--seed", "1", "--seconds", "6", "--max-documents", "30", "--json"];
+  const running = brainproof(["explore", "--target", target, ...flags], { cwd });
   const cancelled = JSON.parse((await running).stdout);
   expect(cancelled).toMatchObject({ status: "cancelled", left_behind: 0, totals: { fail: 0, error: 1 } });
   expect(brain.held()).toEqual(["mine"]);
