@@ -84,6 +84,30 @@ test("a document that a search shows under a trimmed id is not called missing", 
   expect(await findingsOf(trims, cases)).toMatchObject([{ id: "id-changed", promise: 2 }]);
 });
 
+test.each([
+  [
+    "trims ids",
+    (healthy, args) => healthy.ingest({ ...args, source_id: args.source_id.trim(), version: 2 }),
+    "ids-merged",
+  ],
+  [
+    "drops the second note",
+    (healthy, args) => healthy.ingest({ ...args, source_id: "other", content: "x" }),
+    "not-found",
+  ],
+])("a search for the second of two like ids, on a server that %s", async (_, ingest, id) => {
+  const documents = [
+    { id: "A", source_id: "{{canary.id}}", stored: false, content: "The barge {{canary.other}} floats." },
+    { id: "B", source_id: "{{canary.id}} ", stored: false, content: "The mill {{canary}} grinds." },
+  ];
+  const script = [{ ingest: "A" }, { ingest: "B" }, { search: "{{canary}}" }];
+  const brain = changed((healthy) => ({
+    ingest: (args) => (args.source_id.endsWith(" ") ? ingest(healthy, args) : healthy.ingest(args)),
+  }));
+  const cases = loadCases([caseFile({ expected_state: true, documents, script })]);
+  expect(await findingsOf(brain, cases)).toMatchObject([{ id }]);
+});
+
 test("a proof has the calls that overlapped, and of a haystack only what bears on the wrong reply", async () => {
   const [race] = await findingsOf("loses-parallel-writes", casesNamed("CON-001"));
   expect(race.proof).toMatchObject({ omitted: 0, lines: expect.arrayContaining(["# step 1: 8 calls at once"]) });

@@ -22,13 +22,17 @@ export function isRenamed(about: string | undefined, { event, writes }: Scene): 
   );
 }
 
-/** Whether a reply has, in place of a document, the one that was written under a like id. */
-export function isMistaken(about: string | undefined, { event, writes }: Scene): boolean {
+/** Whether a reply confuses a document with one that was written under a like id. */
+export function isMistaken(about: string | undefined, { event, writes, own }: Scene): boolean {
   const twins = writes.filter(
     ({ subject, args }) => subject !== about && bare(subject) === bare(about) && args.domain === event.args.domain,
   );
-  // A search may rightly find both.
-  const isTwin = ({ id, text }: Item, { subject, args }: Event): boolean =>
-    (id === subject && event.operation !== "search") || (id === about && !!text && text === args.content);
-  return twins.some((twin) => event.result.items.some((item) => isTwin(item, twin)));
+  const hasTextOf = (some: Event[], { text }: Item): boolean =>
+    !!text && some.some(({ args }) => args.content === text);
+  // A search may rightly find both, each with its own text.
+  return event.result.items.some((item) =>
+    twins.some(({ subject }) => subject === item.id)
+      ? event.operation !== "search" || (hasTextOf(own, item) && !hasTextOf(twins, item))
+      : item.id === about && hasTextOf(twins, item),
+  );
 }

@@ -53,7 +53,7 @@ function describe(
   const { operation, result } = scene?.event ?? {};
   if (name === "stale" && (operation === "fetch" || (!canFetch && promise === 1)))
     return { defect: "change-lost", manner: `promise ${promise}`, promise };
-  if (scene && ["never-stored", "lost", "text-changed"].includes(name) && isMistaken(about, scene))
+  if (scene && ["not-found", "never-stored", "lost", "text-changed"].includes(name) && isMistaken(about, scene))
     return { defect: "ids-merged", promise: 2 };
   if (scene && ["not-found", "never-stored", "lost"].includes(name) && isRenamed(about, scene))
     return { defect: "id-changed", promise: 2 };
