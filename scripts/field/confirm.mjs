@@ -94,6 +94,19 @@ const FINDINGS = {
     await store(" first", sentence("quorvex"));
     return (await find("quorvex")).includes('"first"');
   },
+  "takes two ids that differ by a space as one": async ({ store, find }) => {
+    await store("first", sentence("quorvex"));
+    await store("first ", sentence("marlinspike"));
+    const kept = await find("barley");
+    return kept.includes("marlinspike") && !kept.includes("quorvex");
+  },
+  "cannot delete an id that ends in a space": async ({ store, remove, find }) => {
+    await store("first", sentence("quorvex"));
+    await store("second ", sentence("marlinspike"));
+    for (const id of ["first", "second "]) await remove(id);
+    const kept = await find("barley");
+    return kept.includes("marlinspike") && !kept.includes("quorvex");
+  },
   "misses a word after a NUL": async ({ store, find }) => {
     await store("first", sentence("marlinspike \0 quorvex"));
     return (await find("marlinspike")).includes("barley") && !(await find("quorvex")).includes("barley");
@@ -121,6 +134,8 @@ const IDS = {
   "does not store a text again after an update": "duplicate-false: replacement",
   "takes two spellings of an accent in an id as one": "ids-merged",
   "trims an id": "id-changed",
+  "takes two ids that differ by a space as one": "ids-merged",
+  "cannot delete an id that ends in a space": "delete-declined",
   "misses a word after a NUL": "not-found",
   "trims a text": "text-changed: its ends are trimmed",
   "changes line breaks": "text-changed: white space",
@@ -216,11 +231,14 @@ const SERVERS = {
     ["stores a copy", "misses accented capitals", "misses a word after a NUL"],
   ],
   "memory-libsql": [
-    graph,
+    (call) => ({ ...graph(call), remove: (name) => call("delete_entity", { name }) }),
     [
       "stores a copy",
       "trims a text",
       "trims an id",
+      "takes two ids that differ by a space as one",
+      "cannot delete an id that ends in a space",
+      "misses a phrase with a control character",
       "changes line breaks",
       "drops invisible characters",
       "misses accented capitals",
