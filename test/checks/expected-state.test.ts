@@ -118,6 +118,16 @@ test.each([
   ["an acknowledged write outlasts a kill", [put("x", A), KILL, get("x")], ["lost: after a restart"]],
   ["unless it had not had its time", [put("x", A), KILL, 6, get("x")], [], LAGS],
   ["or the target does not promise it", [put("x", A), KILL, get("x")], [], { capabilities: { persistent: false } }],
+  [
+    "a parallel write may have been lost before the kill",
+    [[put("x", A), put("y", B)], KILL, get("x")],
+    ["lost: after overlapping calls and a restart"],
+  ],
+  [
+    "but not one that a read had shown",
+    [[put("x", A), put("y", B)], get("x", A), KILL, get("x")],
+    ["lost: after a restart"],
+  ],
 
   ["an equal version may replace or not", [put("x", A, { version: 1 }), put("x", B, { version: 1 }), get("x", A)], []],
   ["a new text with no version has to", [put("x", A), put("x", B), get("x", A)], ["stale"]],

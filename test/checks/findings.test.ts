@@ -145,6 +145,26 @@ test("among repetitions that ran side by side, a race accounts for other losses,
   expect(ids(false)).toEqual(["lost A,B", "undeleted C"]);
 });
 
+test.each([
+  ["loses-parallel-writes", [], "lost: overlap and restart", 1],
+  ["loses-parallel-writes", ["CON-001"], "lost: overlap", 1],
+  ["never-saves", [], "lost: overlap and restart", 1],
+  ["never-saves", ["PER-001"], "lost: restart", 13],
+])("under %s, parallel writes that are gone after a restart, beside %j, are %s", async (fault, others, id, promise) => {
+  const ids = ["A", "B", "C", "D"];
+  const documents = ids.map((id) => ({ id, stored: false, content: `The barge {{canary.${id}}} floats.` }));
+  const script = [
+    { parallel: ids.map((ingest) => ({ ingest })) },
+    { restart: true },
+    ...ids.map((fetch) => ({ fetch })),
+  ];
+  const cases = loadCases([caseFile({ expected_state: true, documents, script })]);
+  const all = [...cases, ...others.flatMap((each) => casesNamed(each))];
+  const findings = await findingsOf({ ...faultNamed(fault), durable: true }, all);
+  expect(findings).toMatchObject([{ id, promises: [promise] }]);
+  expect(findings[0].cases).toHaveLength(all.length);
+});
+
 test("a failed health check is not told beside the finding that accounts for it", () => {
   const finding = (id, impact, cases) => ({ id, title: id, impact, cases, detail: "" });
   const ids = (found, trouble) =>

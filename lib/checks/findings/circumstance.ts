@@ -9,6 +9,7 @@ export type Circumstance =
   | "restart"
   | "second process"
   | "overlap"
+  | "overlap and restart"
   | "repeated read"
   | "delete"
   | "other delete"
@@ -22,7 +23,7 @@ const PROMISE_AT_STAKE: Partial<Record<Circumstance, number>> = {
 };
 
 /** In the order of the expected state's `CIRCUMSTANCES`. */
-const OF_STATE: Circumstance[] = ["restart", "second process", "overlap"];
+export const OF_STATE: Circumstance[] = ["overlap and restart", "restart", "second process", "overlap"];
 
 /** A wrong reply, with what came before it. */
 export interface Scene {
@@ -100,5 +101,5 @@ export function circumstanceOf({ name, manner = "" }: CheckResult, scene?: Scene
 export function promiseAtStake(circumstance: Circumstance, rule: string, scene?: Scene): number | undefined {
   const last = scene?.own.at(-1);
   if (circumstance === "new text") return last?.operation === "update" ? 11 : last?.args.version ? 6 : 1;
-  return circumstance === "overlap" && rule === "not-found" ? 1 : PROMISE_AT_STAKE[circumstance];
+  return circumstance.startsWith("overlap") && rule === "not-found" ? 1 : PROMISE_AT_STAKE[circumstance];
 }

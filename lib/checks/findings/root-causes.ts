@@ -42,6 +42,11 @@ const EXPLANATIONS: Explains[] = [
     (cause.circumstance === effect.circumstance
       ? LOSSES.indexOf(cause.defect) < LOSSES.indexOf(effect.defect)
       : cause.circumstance === "restart" && effect.circumstance === "second process"),
+  // What a race or a restart may have lost is counted with the one that is shown to lose writes.
+  (cause, effect) =>
+    effect.circumstance === "overlap and restart" &&
+    (cause.circumstance === "overlap" || cause.circumstance === "restart") &&
+    (cause.defect === effect.defect || [cause, effect].every(({ defect }) => LOSSES.includes(defect))),
   // A server that loses parallel writes also loses those of repetitions that run side by side.
   (cause, effect, { concurrent = false }) =>
     concurrent &&

@@ -7,6 +7,7 @@ const WHEN: Record<Circumstance, string> = {
   restart: "after a restart",
   "second process": "when two processes share the store",
   overlap: "after parallel calls",
+  "overlap and restart": "after parallel calls and a restart",
   "repeated read": "when the same read was made before",
   delete: "after a delete",
   "other delete": "after another one is deleted",
@@ -19,6 +20,7 @@ const IN_CIRCUMSTANCE: Partial<Record<Defect, Partial<Record<Circumstance, strin
   lost: {
     overlap: "Parallel writes are lost",
     restart: "Documents are lost in a restart",
+    "overlap and restart": "Parallel writes are lost, at once or in a restart",
     "second process": "Two processes on one store lose each other's writes",
     delete: "A deleted id cannot be stored again",
     "other delete": "A document is gone after another one is deleted",

@@ -65,9 +65,11 @@ export class HistoryState {
     const { rule, promise = RULES[rule][0] } = objection;
     const { last, missed } = document ?? {};
     const isRestarted = !!last && last.restarts < this.restarts;
-    const circumstance = CIRCUMSTANCES[[isRestarted, this.hasSecond, last?.parallel].indexOf(true)];
+    // Unless a read showed the write before the restart, a race may have lost it already.
+    const isEither = isRestarted && last.parallel && !last.seen;
+    const circumstance = CIRCUMSTANCES[[isEither, isRestarted, this.hasSecond, last?.parallel].indexOf(true)];
     const isUnsaved = isRestarted
-      ? last.seen || rule === "lost"
+      ? last.seen || (rule === "lost" && !isEither)
       : this.hasSecond && !!last && last.event.process !== event.process;
     const violation: Violation = {
       ...{ ...objection, event: event.id, about: document?.source_id, promise: isUnsaved ? 13 : promise },

@@ -48,7 +48,12 @@ export type Rule = keyof typeof RULES;
 export const isRule = (name: string): name is Rule => Object.hasOwn(RULES, name);
 
 /** What had happened to a document before a reply about it was wrong. It may or may not be the cause. */
-export const CIRCUMSTANCES = ["after a restart", "with a second process", "after overlapping calls"];
+export const CIRCUMSTANCES = [
+  "after overlapping calls and a restart",
+  "after a restart",
+  "with a second process",
+  "after overlapping calls",
+];
 
 /** What is wrong with a reply. */
 export interface Objection {
