@@ -34,7 +34,7 @@ export const describeFailure = ({ subject, expected, found, refuted, promise }: 
 
 /** A text in quotes, with the characters that cannot be seen written as escapes. */
 const visible = (text: string): string =>
-  JSON.stringify(text).replace(/(?! )[\p{Cf}\p{Z}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
+  JSON.stringify(text).replace(/(?! )[\p{C}\p{Z}]/gu, (mark) => `\\u{${mark.codePointAt(0)?.toString(16)}}`);
 
 /** Two texts as quoted excerpts that start shortly before their first difference, so that it can be seen. */
 export function contrast(expected: string, found: string): Pick<CheckResult, "expected" | "found"> {

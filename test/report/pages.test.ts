@@ -172,6 +172,7 @@ test("a difference marks the words that differ, and names a character that canno
     [...`${difference(...texts)}`.matchAll(/<(?:del|ins)[^>]*>(.*?)</g)].map(([, text]) => text);
   expect(marked("runs at 4400 RPM", "runs at 4500 RPM")).toEqual(["4400 ", "4500 "]);
   expect(marked("a b", "a\u00a0b")).toEqual(["‹U+00A0›"]);
+  expect(marked("a b", "a\ue000b")).toEqual(["‹U+E000›"]);
   expect(marked('"it ends here "', '"it ends here"')).toEqual(["here ", "here"]);
   expect(marked("one two", "three four")).toEqual([]);
   expect(marked('the text "must not be taken"', '"The old tonic must be taken"')).toEqual(["not ", "The old tonic "]);

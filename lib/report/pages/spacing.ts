@@ -4,7 +4,7 @@ import type { Content, Html } from "./parts.js";
 /** Names each character that has no shape, such as a no-break space. */
 export const visible = (text: string): string =>
   text.replace(
-    /(?! )[\p{Cf}\p{Z}]/gu,
+    /(?! )[\p{Cf}\p{Co}\p{Z}]/gu,
     (code) => `‹U+${code.codePointAt(0)?.toString(16).toUpperCase().padStart(4, "0")}›`,
   );
 
