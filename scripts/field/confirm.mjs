@@ -43,6 +43,25 @@ const FINDINGS = {
     }
     return false;
   },
+  "undoes a delete by a parallel write": async ({ store, remove, find }) => {
+    for (let round = 0; round < 40; round++) {
+      const word = `quorvex${round}z`;
+      await store(word, sentence(word));
+      const [, reply] = await Promise.all([store(`other${round}`, sentence("marlinspike")), remove(word)]);
+      if (reply.includes("deleted successfully") && (await find(word)).includes(word)) return true;
+    }
+    return false;
+  },
+  "finds a note in a domain of another letter case": async ({ store, find }) => {
+    await store("first", sentence("quorvex"), "project:NOTES");
+    const [control, reply] = [await find("quorvex", "project:other"), await find("quorvex", "project:notes")];
+    return !control.includes("barley") && reply.includes("barley");
+  },
+  "refuses a copy in a domain of another letter case": async ({ store }) => {
+    const isRefused = async (domain, id) => (await store(id, sentence("quorvex"), domain)).includes("DUPLICATE_ERROR");
+    await store("first", sentence("quorvex"), "project:NOTES");
+    return !(await isRefused("project:other", "second")) && isRefused("project:notes", "third");
+  },
   "keeps the old text under an id": async ({ store, find }) => {
     for (const word of ["quorvex", "marlinspike"]) await store("first", `${sentence(word)} ${sentence("barleycorn")}`);
     const kept = await find("barleycorn");
@@ -114,6 +133,7 @@ const FINDINGS = {
   "trims a text": changes(`  ${sentence("quorvex")}  `),
   "changes line breaks": changes(`${sentence("quorvex")}\r\nNext.\n\n\n\nLast.`),
   "drops invisible characters": changes(`${sentence("quorvex")} \u200fRight \u{1F469}\u200d\u{1F52C}.`),
+  "drops private-use characters": changes(`${sentence("quorvex")} Left\ue000right.`),
   "misses accented capitals": misses("éçaüquorvex", "ÉÇAÜQUORVEX"),
   "misses a word in Chinese text": misses("这座名叫龙泉青岚的桥全长四百米。", "龙泉青岚"),
   "misses a phrase with a control character": misses("a\u0014 betaquor", "a\u0014 betaquor"),
@@ -123,7 +143,10 @@ const FINDINGS = {
 /** The id of the finding that each check confirms, or a pattern for it. */
 const IDS = {
   "stores a copy": "duplicate-missed",
-  "loses parallel writes": /^(lost|not-found): overlap$/,
+  "loses parallel writes": /^(lost|not-found): overlap( and restart)?$/,
+  "undoes a delete by a parallel write": "undeleted: overlap",
+  "finds a note in a domain of another letter case": "crosses-domains",
+  "refuses a copy in a domain of another letter case": "duplicate-false: other domain",
   "finds a deleted note": "undeleted: overlap",
   "keeps the old text under an id": "change-lost: promise 1",
   "mixes two parallel writes of an id": "text-changed: overlap",
@@ -140,6 +163,7 @@ const IDS = {
   "trims a text": "text-changed: its ends are trimmed",
   "changes line breaks": "text-changed: white space",
   "drops invisible characters": "text-changed: invisible characters",
+  "drops private-use characters": "text-changed: characters beyond ASCII",
   "misses accented capitals": "not-found: in another letter case",
   "misses a word in Chinese text": "not-found: by a word inside Chinese text",
   "misses a phrase with a control character": "not-found: by a phrase",
@@ -166,8 +190,14 @@ function misses(words, query) {
 const graph = (call) => ({
   store: (name, text) => call("create_entities", { entities: [{ name, entityType: "note", observations: [text] }] }),
   find: (query) => call("search_nodes", { query }),
+  remove: (name) => call("delete_entities", { entityNames: [name] }),
 });
-const GRAPH_FINDINGS = ["stores a copy", "loses parallel writes", "loses the writes of a second process"];
+const GRAPH_FINDINGS = [
+  "stores a copy",
+  "loses parallel writes",
+  "undoes a delete by a parallel write",
+  "loses the writes of a second process",
+];
 
 /** A server without a search is asked for both files. */
 const readBoth = (read) => async () => `${await read("first")}${await read("second")}`;
@@ -176,10 +206,15 @@ const readBoth = (read) => async () => `${await read("first")}${await read("seco
 const SERVERS = {
   "ai-devkit-memory": [
     (call) => ({
-      store: (id, content) => call("memory_storeKnowledge", { title: `A note called ${id}`, content }),
-      find: (query) => call("memory_searchKnowledge", { query }),
+      store: (id, content, scope) => call("memory_storeKnowledge", { title: `A note called ${id}`, content, scope }),
+      find: (query, scope) => call("memory_searchKnowledge", { query, scope }),
     }),
-    ["trims a text", "misses a word in Chinese text"],
+    [
+      "trims a text",
+      "misses a word in Chinese text",
+      "finds a note in a domain of another letter case",
+      "refuses a copy in a domain of another letter case",
+    ],
   ],
   "basic-memory": [
     (call) => ({
@@ -241,6 +276,7 @@ const SERVERS = {
       "misses a phrase with a control character",
       "changes line breaks",
       "drops invisible characters",
+      "drops private-use characters",
       "misses accented capitals",
     ],
   ],
