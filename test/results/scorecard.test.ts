@@ -81,6 +81,34 @@ test("runs that measured different things are shown apart, with the reason", asy
   expect(scorecardOf(benches).groups[1].reason).toMatch(/^another dataset.*notes/);
 });
 
+test.each([
+  ["not-found: overlap", 1, true],
+  ["lost: overlap and restart", 1, true],
+  ["undeleted: overlap", 7, false],
+  ["lost: restart", 13, false],
+  ["not-found", 1, false],
+])(
+  "beside lost parallel writes, an exploration's %s under promise %i is left out: %s",
+  async (id, promise, isLeftOut) => {
+    const { store } = scratchStore();
+    const run = await runResults(store, await storeRun(store, { A: "p" }));
+    const finding = (id, promise) => ({
+      id,
+      title: id,
+      impact: "data_loss",
+      promises: [promise],
+      cases: [],
+      detail: "",
+    });
+    const runs = [
+      { ...run, findings: [finding("lost: overlap", 1)] },
+      { ...run, workload: "explore", findings: [finding(id, promise)] },
+    ];
+    const [{ findings }] = entriesOf(scorecardOf([subject("a", ...runs)]));
+    expect(findings.map((each) => each.id)).toEqual(["lost: overlap", ...(isLeftOut ? [] : [id])]);
+  },
+);
+
 test("a part of the suite keeps no promise in full, and a run that tested nothing does not say that it found nothing", async () => {
   const { store } = scratchStore();
   const suite = ["A", "B"].map((test_id) => ({ test_id, default_set: true }));

@@ -1,4 +1,5 @@
 import { groupBy } from "../../system/group-by.js";
+import { OF_STATE } from "./circumstance.js";
 import { type Finding, rankOf, worstFirst } from "./finding.js";
 import type { Defect, Symptom } from "./symptom.js";
 import { titleOf } from "./title.js";
@@ -13,6 +14,8 @@ export interface Setting {
 
 const MAX_CASES_LISTED = 200;
 
+type Cause = Pick<Symptom, "defect" | "circumstance">;
+
 /** Symptoms with equal ids have one root cause. */
 const idOf = ({ defect, manner, circumstance }: Symptom): string =>
   [defect, circumstance ?? manner].filter(Boolean).join(": ");
@@ -21,7 +24,7 @@ const idOf = ({ defect, manner, circumstance }: Symptom): string =>
 const LOSSES: Defect[] = ["lost", "change-lost", "unlisted", "not-found", "stale", "undeleted", "crosses-domains"];
 
 const isLostInRace = ({ defect, circumstance }: Symptom): boolean => defect === "lost" && circumstance === "overlap";
-const isPlain = ({ circumstance }: Symptom): boolean => !circumstance;
+const isPlain = ({ circumstance }: Cause): boolean => !circumstance;
 
 /** Only a miss in another letter case follows a search that found the document. */
 const mayBeAnyMiss = ({ defect, manner }: Symptom): boolean =>
@@ -32,21 +35,36 @@ type Explains = (cause: Symptom, effect: Symptom, setting: Setting) => boolean;
 /** A cache of replies hides every kind of write. */
 const byCache: Explains = (cause, effect) => cause.circumstance === "repeated read" && effect.isRepeated === true;
 
+/** What is not saved is missed by every read, and by a second process too. */
+const byUnsavedWrite = (cause: Cause, effect: Cause): boolean =>
+  !isPlain(cause) &&
+  LOSSES.includes(cause.defect) &&
+  (cause.circumstance === effect.circumstance
+    ? LOSSES.indexOf(cause.defect) < LOSSES.indexOf(effect.defect)
+    : cause.circumstance === "restart" && effect.circumstance === "second process");
+
+/** What a race or a restart may have lost is counted with the one that is shown to lose writes. */
+const byRaceOrRestart = (cause: Cause, effect: Cause): boolean =>
+  effect.circumstance === "overlap and restart" &&
+  (cause.circumstance === "overlap" || cause.circumstance === "restart") &&
+  (cause.defect === effect.defect || [cause, effect].every(({ defect }) => LOSSES.includes(defect)));
+
+function causeOf({ id = "" }: Finding): Cause {
+  const [defect, after] = id.split(": ");
+  return { defect: defect as Defect, circumstance: OF_STATE.find((each) => each === after) };
+}
+
+/** Whether a loss that one run has found accounts for another run's finding, with its impact and its promises. */
+export const accountsForLoss = (cause: Finding, effect: Finding): boolean =>
+  [byUnsavedWrite, byRaceOrRestart].some((explains) => explains(causeOf(cause), causeOf(effect))) &&
+  rankOf(cause) <= rankOf(effect) &&
+  (effect.promises ?? []).every((promise) => cause.promises?.includes(promise));
+
 /** When one symptom accounts for another, in the order in which that is tried. */
 const EXPLANATIONS: Explains[] = [
   byCache,
-  // What is not saved is missed by every read, and by a second process too.
-  (cause, effect) =>
-    !isPlain(cause) &&
-    LOSSES.includes(cause.defect) &&
-    (cause.circumstance === effect.circumstance
-      ? LOSSES.indexOf(cause.defect) < LOSSES.indexOf(effect.defect)
-      : cause.circumstance === "restart" && effect.circumstance === "second process"),
-  // What a race or a restart may have lost is counted with the one that is shown to lose writes.
-  (cause, effect) =>
-    effect.circumstance === "overlap and restart" &&
-    (cause.circumstance === "overlap" || cause.circumstance === "restart") &&
-    (cause.defect === effect.defect || [cause, effect].every(({ defect }) => LOSSES.includes(defect))),
+  byUnsavedWrite,
+  byRaceOrRestart,
   // A server that loses parallel writes also loses those of repetitions that run side by side.
   (cause, effect, { concurrent = false }) =>
     concurrent &&

@@ -1,4 +1,5 @@
 import { type Finding, rankOf } from "../../checks/findings/finding.js";
+import { accountsForLoss } from "../../checks/findings/root-causes.js";
 import { groupBy } from "../../system/group-by.js";
 import { isKeptInFull, type PromiseResult, passedAlways } from "../promises.js";
 import type { RunResults } from "../run-document.js";
@@ -52,7 +53,9 @@ function findingsOf(runs: RunResults[]): Entry["findings"] {
     const promises = [...new Set(same.flatMap((each) => each.promises ?? []))].sort((a, b) => a - b);
     return { ...best, promises };
   });
-  return merged.sort((a, b) => rankOf(a) - rankOf(b));
+  return merged
+    .filter((effect) => !merged.some((cause) => accountsForLoss(cause, effect)))
+    .sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** The suite's view, in which exploring can only break a promise. */
