@@ -2,28 +2,16 @@ import { isDeepStrictEqual } from "node:util";
 import type { Event, History } from "../../contract/history.js";
 import { isWrite } from "../../contract/operations/index.js";
 import type { CheckResult } from "../check-result.js";
-import { CIRCUMSTANCES } from "../state/rules.js";
+import { circumstanceIn, type StateCircumstance } from "../state/rules.js";
 
 /** What had happened before a wrong reply. It is taken for the cause unless the same goes wrong without it. */
 export type Circumstance =
-  | "restart"
-  | "second process"
-  | "overlap"
-  | "overlap and restart"
-  | "repeated read"
-  | "delete"
-  | "other delete"
-  | "replacement"
-  | "new text"
-  | "other domain";
+  StateCircumstance | "repeated read" | "delete" | "other delete" | "replacement" | "new text" | "other domain";
 
 const PROMISE_AT_STAKE: Partial<Record<Circumstance, number>> = {
   ...{ restart: 13, "second process": 13, "repeated read": 1 },
   ...{ delete: 7, "other delete": 7, replacement: 6, "other domain": 8 },
 };
-
-/** In the order of the expected state's `CIRCUMSTANCES`. */
-export const OF_STATE: Circumstance[] = ["overlap and restart", "restart", "second process", "overlap"];
 
 /** A wrong reply, with what came before it. */
 export interface Scene {
@@ -88,7 +76,7 @@ function hasNewText({ own }: Scene): boolean {
 }
 
 export function circumstanceOf({ name, manner = "" }: CheckResult, scene?: Scene): Circumstance | undefined {
-  const noted = OF_STATE[CIRCUMSTANCES.indexOf(manner)];
+  const noted = circumstanceIn(manner);
   if (noted || !scene) return noted;
   if (name === "text-changed" && wasWrittenTwiceAtOnce(scene)) return "overlap";
   if (name === "duplicate-false") return ofFalseDuplicate(scene);

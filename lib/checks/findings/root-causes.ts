@@ -1,5 +1,5 @@
 import { groupBy } from "../../system/group-by.js";
-import { OF_STATE } from "./circumstance.js";
+import { isStateCircumstance } from "../state/rules.js";
 import { type Finding, rankOf, worstFirst } from "./finding.js";
 import type { Defect, Symptom } from "./symptom.js";
 import { titleOf } from "./title.js";
@@ -51,7 +51,7 @@ const byRaceOrRestart = (cause: Cause, effect: Cause): boolean =>
 
 function causeOf({ id = "" }: Finding): Cause {
   const [defect, after] = id.split(": ");
-  return { defect: defect as Defect, circumstance: OF_STATE.find((each) => each === after) };
+  return { defect: defect as Defect, circumstance: isStateCircumstance(after) ? after : undefined };
 }
 
 /** Whether a loss that one run has found accounts for another run's finding, with its impact and its promises. */

@@ -3,16 +3,8 @@ import { type History, refusalOf } from "../../contract/history.js";
 import type { OperationName } from "../../contract/operations/index.js";
 import { type CheckResult, describeFailure } from "../check-result.js";
 import { offers, type Promises } from "../state/document.js";
-import { CIRCUMSTANCES, isRule, RULES, type Rule } from "../state/rules.js";
-import {
-  type Circumstance,
-  circumstanceOf,
-  earlierRead,
-  OF_STATE,
-  promiseAtStake,
-  type Scene,
-  sceneOf,
-} from "./circumstance.js";
+import { circumstanceIn, isRule, isStateCircumstance, RULES, type Rule } from "../state/rules.js";
+import { type Circumstance, circumstanceOf, earlierRead, promiseAtStake, type Scene, sceneOf } from "./circumstance.js";
 import { type Failure, firstViolation, wholeHistory } from "./failure.js";
 import type { Finding, Impact, Proof } from "./finding.js";
 import { isMistaken, isRenamed } from "./ids.js";
@@ -70,7 +62,7 @@ function describe(
     return { defect: name, manner: "its id comes back changed", promise: 2 };
   if (name === "wrongly-supported") return { defect: BY_PROMISE[promise ?? 9] ?? name, promise };
   if (name === "wrong-verdict" && result?.status === "supported") return { defect: "wrongly-supported", promise };
-  const isTelling = MANNERED.includes(name) && !CIRCUMSTANCES.includes(`${manner}`);
+  const isTelling = MANNERED.includes(name) && !circumstanceIn(manner);
   return {
     defect: name,
     manner: isTelling ? manner : undefined,
@@ -87,7 +79,7 @@ function impactOf(
   if (defect === "change-lost") return "data_loss";
   if (defect === "ids-merged") return isOverwritten ? "data_loss" : "wrong_result";
   if (defect === "unlisted" || defect === "other") return "wrong_result";
-  if (defect === "not-found" && !canFetch && circumstance && OF_STATE.includes(circumstance)) return "data_loss";
+  if (defect === "not-found" && !canFetch && isStateCircumstance(circumstance)) return "data_loss";
   const isWholeRead = operation === undefined || operation === (canFetch ? "fetch" : "search");
   return defect.endsWith("-changed") && !isWholeRead ? "wrong_result" : RULES[defect][1];
 }

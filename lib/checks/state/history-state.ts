@@ -2,7 +2,7 @@ import type { Event } from "../../contract/history.js";
 import type { OperationName } from "../../contract/operations/index.js";
 import type { Promises, Tracked } from "./document.js";
 import { Domain } from "./domain.js";
-import { CIRCUMSTANCES, type Objection, RULES, type Rule, type Violation } from "./rules.js";
+import { CIRCUMSTANCES, type Objection, RULES, type Rule, type StateCircumstance, type Violation } from "./rules.js";
 import { Text } from "./text.js";
 
 /** The rules that a race, a restart or a second process can break in a brain that is otherwise sound. */
@@ -60,20 +60,25 @@ export class HistoryState {
     return !!document && (!!document.open || (MISSES.has(rule) && !!document.missed));
   }
 
+  private circumstanceOf(last: Tracked["last"]): StateCircumstance | undefined {
+    // Unless a read showed a parallel write before the restart, a race may have lost it already.
+    if (last && last.restarts < this.restarts) return last.parallel && !last.seen ? "overlap and restart" : "restart";
+    if (this.hasSecond) return "second process";
+    return last?.parallel ? "overlap" : undefined;
+  }
+
   /** Notes a violation. Nothing more is expected of its document, so that one fault is told once. */
   blame(event: Event, objection: Objection, document?: Tracked): void {
     const { rule, promise = RULES[rule][0] } = objection;
     const { last, missed } = document ?? {};
-    const isRestarted = !!last && last.restarts < this.restarts;
-    // Unless a read showed the write before the restart, a race may have lost it already.
-    const isEither = isRestarted && last.parallel && !last.seen;
-    const circumstance = CIRCUMSTANCES[[isEither, isRestarted, this.hasSecond, last?.parallel].indexOf(true)];
-    const isUnsaved = isRestarted
-      ? last.seen || (rule === "lost" && !isEither)
-      : this.hasSecond && !!last && last.event.process !== event.process;
+    const circumstance = this.circumstanceOf(last);
+    const isUnsaved =
+      circumstance === "restart"
+        ? last?.seen || rule === "lost"
+        : circumstance === "second process" && !!last && last.event.process !== event.process;
     const violation: Violation = {
       ...{ ...objection, event: event.id, about: document?.source_id, promise: isUnsaved ? 13 : promise },
-      ...(circumstance && LOSSES.has(rule) && { manner: circumstance }),
+      ...(circumstance && LOSSES.has(rule) && { manner: CIRCUMSTANCES[circumstance] }),
     };
     this.violations.add(violation);
     this.broken.add(rule);

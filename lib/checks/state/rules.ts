@@ -48,12 +48,23 @@ export type Rule = keyof typeof RULES;
 export const isRule = (name: string): name is Rule => Object.hasOwn(RULES, name);
 
 /** What had happened to a document before a reply about it was wrong. It may or may not be the cause. */
-export const CIRCUMSTANCES = [
-  "after overlapping calls and a restart",
-  "after a restart",
-  "with a second process",
-  "after overlapping calls",
-];
+export const CIRCUMSTANCES = {
+  restart: "after a restart",
+  "second process": "with a second process",
+  overlap: "after overlapping calls",
+  "overlap and restart": "after overlapping calls and a restart",
+};
+
+export type StateCircumstance = keyof typeof CIRCUMSTANCES;
+
+export const isStateCircumstance = (name: string | undefined): name is StateCircumstance =>
+  Object.hasOwn(CIRCUMSTANCES, `${name}`);
+
+/** The circumstance that a violation's manner names, if it names one. */
+export const circumstanceIn = (manner?: string): StateCircumstance | undefined =>
+  Object.keys(CIRCUMSTANCES)
+    .filter(isStateCircumstance)
+    .find((name) => CIRCUMSTANCES[name] === manner);
 
 /** What is wrong with a reply. */
 export interface Objection {

@@ -5,7 +5,7 @@ import type { Case } from "../../cases/schema.js";
 import type { CheckResult } from "../../checks/check-result.js";
 import { type Corpus, documentOf, type ScriptCall } from "../../checks/corpus.js";
 import { type RawCall, rawCalls } from "../../checks/findings/raw-calls.js";
-import { CIRCUMSTANCES, isRule, RULES } from "../../checks/state/rules.js";
+import { circumstanceIn, isRule, RULES } from "../../checks/state/rules.js";
 import type { Adapter } from "../../contract/adapter.js";
 import type { Event, History } from "../../contract/history.js";
 import { isWrite, takesDocument } from "../../contract/operations/index.js";
@@ -65,7 +65,7 @@ const SHORT_WAIT_MS = 10;
 const isAlike = (found: CheckResult, wanted: CheckResult): boolean =>
   !found.passed &&
   found.name === wanted.name &&
-  (!found.manner || found.manner === wanted.manner || CIRCUMSTANCES.includes(`${wanted.manner}`));
+  (!found.manner || found.manner === wanted.manner || !!circumstanceIn(wanted.manner));
 
 const PROMISE_OF_WRITE: Record<string, number> = { delete: 7, update: 11 };
 
