@@ -34,6 +34,7 @@ export const VERBS = [
   "imports",
   "depends-on",
   "throws",
+  "assigns",
 ] as const;
 export type Verb = (typeof VERBS)[number];
 

@@ -1,6 +1,7 @@
 import type { Finding } from "../claims/verdict.js";
 import { excerpt } from "../system/plain-text.js";
 import type { Subject } from "./locate/index.js";
+import { holds, isMisread, type Sentence } from "./misreading.js";
 import type { Question } from "./question.js";
 import { runCheck, type Tools } from "./run-check.js";
 import { targetText } from "./target.js";
@@ -8,45 +9,10 @@ import type { Check, Reading } from "./understand/check.js";
 import { check } from "./understand/check.js";
 import { withoutPlace } from "./understand/evidence.js";
 import { understand } from "./understand/index.js";
-import { identifiersIn, reveal } from "./understand/words.js";
+import { reveal } from "./understand/words.js";
 
 const asClaim = ({ target, verb, negated, argument }: Check): string =>
   JSON.stringify({ target: targetText(target), assertion: negated ? `not ${verb}` : verb, expectedEvidence: argument });
-
-/** A claim in words, about one thing that its target may mean. */
-interface Sentence extends Tools {
-  subject: Subject;
-  evidence: string;
-}
-
-const holds = async (asked: Check, sentence: Sentence): Promise<boolean> =>
-  (await runCheck(asked, sentence.subject, sentence)).status === "VERIFIED";
-
-/**
- * Whether a name that was looked for in vain is in the target after all, in some other role. The sentence then meant
- * that, and was misread. An invented name is nowhere.
- */
-async function isMisread(
-  { verb, argument, target, negated }: Check,
-  { status, evidence }: Finding,
-  sentence: Sentence,
-): Promise<boolean> {
-  // What is said of an imported name is about another file's code.
-  if (status === "REFUTED" && !/^(exists|exports|member)$/.test(verb) && /is imported here/.test(evidence)) return true;
-  const isAbsent =
-    status === (negated ? "VERIFIED" : "REFUTED") && /\bno (member|such parameter|symbol|field|export) /.test(evidence);
-  const name = /^(?:own |any |default )?["']?(.*?)["']?\??(?:[:=]|$)/.exec(argument)?.[1]?.trim() ?? "";
-  if (!isAbsent || !name || !/^(member|has|option|parameter|exports)$/.test(verb)) return false;
-  if (target.symbol.at(-1) === name && verb !== "parameter") return true;
-  if (verb === "has" && target.symbol.length > 0 && (await holds(check(target, "mentions", name), sentence)))
-    return true;
-  // "The default hooks have no X" may speak of an object within the target.
-  if (negated && target.symbol.length > 0 && (await holds(check(target, "contains", `${name}:`), sentence)))
-    return true;
-  const isQuoted =
-    identifiersIn(sentence.evidence).length > 1 && sentence.evidence.includes(name) && !negated && verb !== "exports";
-  return isQuoted && holds(check(sentence.subject.target, "contains", sentence.evidence), sentence);
-}
 
 /** One false part refutes a claim. To verify it, every part must hold and no word may be left over. */
 async function weigh({ checks, unread, remarks = [] }: Reading, sentence: Sentence): Promise<Finding> {
@@ -66,7 +32,7 @@ async function weigh({ checks, unread, remarks = [] }: Reading, sentence: Senten
       return {
         ...finding,
         status: "INCONCLUSIVE",
-        evidence: `${finding.evidence}; but the code has the name in another role; if this is meant, claim ${asClaim(asked)}`,
+        evidence: `${finding.evidence}; but the words may mean something else; if this is meant, claim ${asClaim(asked)}`,
       };
     }
     // A part that was guessed at and is not there shows that the sentence was misread.
@@ -112,7 +78,7 @@ function notUnderstood({ subject: { place, target }, evidence }: Sentence): Find
 async function settleFor({ typed, claim }: Question, subject: Subject, tools: Tools): Promise<Finding> {
   if (typed) return runCheck({ ...typed, target: subject.target }, subject, tools);
   const sentence = { ...tools, subject, evidence: withoutPlace(claim.expectedEvidence) };
-  const { readings, fallback } = understand(tools.view, subject, claim.assertion, claim.expectedEvidence);
+  const { readings, fallback, presumed } = understand(tools.view, subject, claim.assertion, claim.expectedEvidence);
   const asSentence = await firstFirm(readings, sentence);
   if (asSentence?.status === "VERIFIED") return asSentence;
   if (asSentence?.status === "REFUTED") {
@@ -131,12 +97,9 @@ async function settleFor({ typed, claim }: Question, subject: Subject, tools: To
   // Evidence that stands in the code as it is quoted is not false, whatever declaration it looks like.
   const stands = fallback.length > 1 && (await holds(check(subject.target, "contains", sentence.evidence), sentence));
   const byEvidence = await firstFirm(stands ? fallback.slice(0, 1) : fallback, sentence);
-  return (
-    (byEvidence?.status === "INCONCLUSIVE" ? asSentence : undefined) ??
-    byEvidence ??
-    asSentence ??
-    notUnderstood(sentence)
-  );
+  if (byEvidence && byEvidence.status !== "INCONCLUSIVE") return byEvidence;
+  const missing = await firstFirm(presumed, sentence);
+  return missing?.status === "REFUTED" ? missing : (asSentence ?? byEvidence ?? notUnderstood(sentence));
 }
 
 /** Probing every namesake of a common name would take long, and they would hardly agree. */

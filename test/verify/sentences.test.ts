@@ -114,6 +114,8 @@ test("sentences about what a function takes and returns", () =>
      false   Store.load | gives back a dict
      true    shop.py#Store | timeout is keyword-only and defaults to 5 seconds
      false   Store.__init__ | hosts has no default value || hosts: str
+     unknown Store.__init__ | takes three positional arguments
+     true    Store.load | takes one positional argument
      true    shop.go#Parse | returns a *Sampler and an error
      false   shop.go#Parse | returns only a *Sampler
      false   shop.go#New | returns the sampler and an error
@@ -224,6 +226,8 @@ test("a true sentence that could be misread is not refuted, and a false one is n
       "gin/go.mod": "module example.com/gin\nrequire github.com/gin-gonic/gin v1.9.1\n",
       "web/package.json": '{ "funding": { "type": "patreon" } }',
       "verbs.js": "const defaults = {\n  methods: 'GET,PUT',\n};",
+      "isAbsent.ts": "const isAbsent = (value: unknown) => value == null;\nexport default isAbsent;",
+      "match.ts": "export function match(regex: RegExp) {}",
       "tornado.py": "class TornadoRetrying: ...",
     },
     `unknown defaults.ts#defaults | the default hooks object has no beforeRetry key || beforeRetry
@@ -241,14 +245,105 @@ test("a true sentence that could be misread is not refuted, and a false one is n
      unknown wrapped.js#Promise.prototype.tap | calls || clearTimeout
      unknown gin/go.mod | the gin wrapper pins gin v1.9.1
      unknown shop.go#Sampler | implements the Missing interface
-     unknown web/package.json | has no "type" field
+     true    web/package.json | has no "type" field
      unknown verbs.js:2 | the default methods string includes OPTIONS || methods: 'GET,PUT'
+     unknown isAbsent.ts | isAbsent is a named export
+     unknown match.ts#match | takes the pattern as a RegExp parameter named regex || match(regex: RegExp)
      unknown client.ts | Client.fetch() docs
      unknown server.ts | the build writes the server into this file
      unknown left | the project supports left 2
      unknown Client.fetch | encrypts the address by calling pad
      unknown Client.fetch | takes method and url
      true    left | is there as a dependency on major 1`,
+  ));
+
+const SERVER = {
+  "package.json":
+    '{\n  "type": "module",\n  "license": "MIT",\n  "dependencies": {\n    "ms": "^2.1.3"\n  },\n  "devDependencies": {\n    "tap": "1.0.0"\n  }\n}',
+  "pyproject.toml":
+    '[project]\nname = "shop"\ndependencies = ["idna", "rich"]\n[project.scripts]\nshop = "shop.cli:main"\n[dependency-groups]\ntest = ["pytest"]\n[tool.mypy]\nstrict = true\n',
+  ".golangci.yml": "linters:\n  enable:\n    - vet\n  disable:\n    - errcheck\n",
+  "server.js": `export class Reply {
+  get size() { return 1; }
+  get type() { return ""; }
+  set type(value) {}
+  notModified(cached) {
+    // this.statusCode = 200
+    this.statusCode = 304;
+    const etag = makeTag(cached);
+    if (cached === "stale") walk(etag);
+  }
+  on(when) {}
+  off() {}
+}
+function makeTag(body) { return body; }
+function walk(node) { walk(node.next); }`,
+  "pool.go": `package shop
+import "errors"
+var ErrClosed = errors.New("pool is closed")
+type Pool struct { size int }
+func NewPool(name string) *Pool { return &Pool{size: 8} }`,
+};
+
+test("a sentence about what a function assigns is checked against its statements", () =>
+  expectSentences(
+    SERVER,
+    `true    Reply.notModified | sets statusCode to 304
+     false   Reply.notModified | sets statusCode to 200
+     unknown Reply.notModified | sets statusCode to 304 by default
+     unknown Reply.notModified | sets body to 304
+     true    pool.go#NewPool | initialises size to 8
+     false   pool.go#NewPool | size defaults to 16
+     true    pool.go#NewPool | assigns || size = 2 * 4
+     unknown pool.go#NewPool | assigns || name = "a"`,
+  ));
+
+test("a purpose is verified only where the line of code shows it", () =>
+  expectSentences(
+    SERVER,
+    `true    Reply.notModified | builds the etag with makeTag || makeTag(cached)
+     unknown Reply.notModified | builds the password with makeTag || makeTag(cached)
+     unknown Reply.notModified | encrypts the etag with makeTag || makeTag(cached)
+     true    Reply.notModified | checks for "stale" || cached === "stale"`,
+  ));
+
+test("sentences about accessors, messages and names that are words of grammar", () =>
+  expectSentences(
+    SERVER,
+    `true    Reply.size | is a getter with no setter
+     false   server.js#Reply | there is no setter for type
+     true    server.js#Reply | has on and off methods
+     false   Reply.on | has no when parameter
+     true    server.js#walk | is recursive
+     true    pool.go#ErrClosed | its message is "pool is closed"
+     false   pool.go#ErrClosed | its message is "pool was shut"
+     true    pool.go#NewPool | does not take a context
+     true    server.js#Reply | has no use method for middleware
+     unknown server.js#Reply | has no off method for streams`,
+  ));
+
+test("whatever is said of a missing symbol is refuted, unless it says that the symbol is gone", () =>
+  expectSentences(
+    SERVER,
+    `false   server.js#Reply.flush | drains whatever is waiting
+     unknown server.js#Reply.flush | got replaced some time ago
+     unknown server.js#Reply.notModified.etag | identifies the body`,
+  ));
+
+test("sentences about a project's settings", () =>
+  expectSentences(
+    SERVER,
+    `true    package.json | ms is the only runtime dependency
+     false   pyproject.toml | idna is the only runtime dependency
+     false   package.json | tap is listed under dependencies || "tap": "1.0.0"
+     true    package.json | the package is ESM, with type set to module
+     false   package.json | the project is licensed Apache-2.0
+     true    package.json | declares no workspaces
+     true    pyproject.toml | the shop console script points at shop.cli:main
+     true    pyproject.toml | pytest is in the test dependency group
+     false   pyproject.toml | mypy isn't configured as strict
+     true    .golangci.yml | the vet linter is enabled
+     false   .golangci.yml | errcheck is enabled || errcheck`,
   ));
 
 test("other prose rests on its evidence, and is not verified beyond it", () =>

@@ -13,9 +13,13 @@ interface Claimed {
   name: string;
   range: string;
   group: string | undefined;
+  /** The names that `*` does not stand for. */
+  except?: string[];
 }
 
 function parseRequirement(text: string): Claimed {
+  if (text.startsWith("* except "))
+    return { name: "*", range: "", group: "runtime", except: text.split(/,? +/).slice(2) };
   const [, name, range = "", group] =
     /^(\*|@?[\w./-]+)[\s@]*(.*?)\s*(?:\((runtime|dev|optional|peer|indirect|direct|any)\))?$/.exec(text) ?? [];
   if (name && (!range || toRange(range) || /^[a-z]+:\S*$/.test(range))) return { name, range, group };
@@ -79,10 +83,10 @@ export const dependsOn: Probe = {
       // Python does not tell `Foo_bar` from `foo-bar`, and a Go module goes by the end of its path.
       const key = (name: string): string =>
         manifest.name.endsWith(".json") ? name : name.toLowerCase().replace(/[_.]/g, "-");
-      const isMeant = ({ name }: Requirement): boolean =>
-        key(name) === key(claimed.name) ||
+      const isCalled = ({ name }: Requirement, said: string): boolean =>
+        key(name) === key(said) ||
         (manifest.name.endsWith("go.mod") &&
-          [key(name), key(name).replace(/[/-]v\d+$/, "")].some((path) => `/${path}`.endsWith(`/${key(claimed.name)}`)));
+          [key(name), key(name).replace(/[/-]v\d+$/, "")].some((path) => `/${path}`.endsWith(`/${key(said)}`)));
       const letters = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, "");
       const isNearly = ({ name, group }: Requirement): boolean =>
         claimed.name === "*"
@@ -93,8 +97,11 @@ export const dependsOn: Probe = {
               letters(name).includes(letters(claimed.name)));
       const named =
         claimed.name === "*"
-          ? list.filter(({ group }) => group === (claimed.group ?? "runtime"))
-          : list.filter(isMeant);
+          ? list.filter(
+              (each) =>
+                each.group === (claimed.group ?? "runtime") && !claimed.except?.some((said) => isCalled(each, said)),
+            )
+          : list.filter((each) => isCalled(each, claimed.name));
       const absent = `${cite(manifest, 0)}; no dependency "${claimed.name}"; ${instead(
         claimed.name,
         list.map(({ name }) => name),

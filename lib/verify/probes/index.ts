@@ -1,4 +1,5 @@
 import type { Verb } from "../../claims/claim.js";
+import { assigns } from "./assigns.js";
 import { calls } from "./calls.js";
 import { contains } from "./contains.js";
 import { decorator } from "./decorator.js";
@@ -58,4 +59,5 @@ export const PROBES: Record<Verb, Probe> = {
   imports,
   "depends-on": dependsOn,
   throws,
+  assigns,
 };

@@ -57,6 +57,8 @@ const pathsIn = (data: unknown, keys: string[] = []): [string[], unknown][] =>
 /** Keys of `package.json` itself, which also occur further in, as in `repository.type`. */
 const PACKAGE_KEY = /^(name|version|type|types|main|module|browser|files|bin|exports|license|private)$/;
 
+const ABOUT_OTHERS = /^(repository|funding|author|contributors|maintainers)$/;
+
 const partsOfKey = (key: string): string[] => key.toLowerCase().split(/[-_]/).filter(Boolean);
 const plainKey = (key: string): string => key.toLowerCase().replace(/[-_]/g, "");
 
@@ -94,6 +96,8 @@ function compare(data: unknown, relation: string | undefined, claimed: string): 
       ? undefined
       : false;
   }
+  // A table or a list may hold the plain value that is claimed, as `license = { text = "MIT" }` does.
+  if (typeof data === "object" && data !== null && !/^([[{]|empty$)/.test(claimed)) return undefined;
   if (typeof data === "object") return sameValue({ text: canonical(data), resolve: () => undefined }, claimed);
   const [actual, said] = [String(data), text].map((each) => each.replace(/\s/g, ""));
   if (actual === said) return true;
@@ -107,7 +111,12 @@ function atKeys(source: Source, text: string): Answer {
   const { value, offsetOf } = readData(source);
   const wanted = `.${plainKey(written.replace(/^\//, "").replaceAll("/", "."))}`;
   const all = pathsIn(value);
-  const named = all.filter(([keys]) => `.${plainKey(keys.join(".").replaceAll("/", "."))}`.endsWith(wanted));
+  const isOfPackage = /(^|\/)package\.json$/.test(source.name) && PACKAGE_KEY.test(written);
+  const named = all.filter(
+    ([keys]) =>
+      `.${plainKey(keys.join(".").replaceAll("/", "."))}`.endsWith(wanted) &&
+      !(isOfPackage && ABOUT_OTHERS.test(keys[0] ?? "")),
+  );
   const whole = named.filter(([keys]) => `.${plainKey(keys.join("."))}` === wanted);
   const found = [whole, named].find((some) => some.length) ?? described(all, written);
   const [first] = found;
@@ -128,7 +137,7 @@ function atKeys(source: Source, text: string): Answer {
     if (relation === undefined && !/[A-Za-z]-[a-z]/.test(written)) return no(absent);
     throw new Missing(absent);
   }
-  if (whole.length === 0 && /(^|\/)package\.json$/.test(source.name) && PACKAGE_KEY.test(written))
+  if (whole.length === 0 && isOfPackage)
     return unsure(
       `${cite(source, offsetOf(first[0]))}; "${written}" is not at the top level, but at /${first[0].join("/")}`,
     );

@@ -36,7 +36,7 @@ export interface Context {
   names: string[];
   /** `expectedEvidence`, without a `path:line:` in front. Empty if it only describes the code. */
   evidence: string;
-  /** The line of the file on which the evidence stands, if that is one line. */
+  /** The line of the file on which the evidence stands, if that is one line; for a setting, with the keys above it. */
   line: string;
 }
 

@@ -16,12 +16,16 @@ const TAIL =
   /^(where|so|for|to|like|because|since|when|via|through|by|in|on|from|as|using|you|we|of|containing|holding|wrapped|\(.*\))$/;
 /** After these, what follows is a statement of its own, and leaves the first as it is. */
 const APART = /^(,|;|and|but|so|because|since|like|you|we|for \w+ing)( |$)/;
+/** What has no X at all has no "X for middleware" either. */
+const NARROWS = /^(for|to|when|that|which) (?!.*(,|;| and | but ))/;
 const ELIDED_IS =
   /^(decorated|defined|declared|marked|exported|typed|annotated|an?|async|static|optional|required|private|protected|deprecated|not|readonly|abstract|classmethod|staticmethod|union|variadic|exposed|wrapped|built|initiali[sz]ed|[A-Z][a-z]+[A-Z]\w*)$/;
 /** A sentence may be cut in many ways. These are enough for any that a person writes. */
 const MOST = 6;
 
 const isWhole = ({ unread }: Reading): boolean => unread.length === 0;
+const deniesPresence = ({ verb, negated, doubtsOnly }: Check): boolean =>
+  negated && !doubtsOnly && /^(member|has|option|parameter|exports|calls|imports)$/.test(verb);
 const lowered = (text: string): string => text.replace(/^[A-Z](?=[a-z]*( |$))/, (letter) => letter.toLowerCase());
 
 /** The thing that a reading has just named, which "that", "which" and "with" then speak of. */
@@ -109,6 +113,7 @@ export class ClauseReader {
       if (!front) continue;
       const rest = words.slice(at).join(" ");
       if (/^(on|in) /.test(rest) && namesTarget(rest.slice(3), this.#context)) return fronts;
+      if (NARROWS.test(rest) && isRemark(rest) && front.checks.some(deniesPresence)) return fronts.map(lenient);
       const backs = goesOn ? this.#continuation(rest, words[0] ?? "", front, subject) : [];
       const whole = fronts.flatMap((first) => backs.filter(isWhole).map((back) => joined([first, back])));
       if (whole.length) return whole.slice(0, MOST);
@@ -163,6 +168,7 @@ export class ClauseReader {
         ? this.clause(rest.replace(/^(function|value) /, ""), about)
         : [];
     }
+    if (/^\S+ by default$/.test(rest) && named) return this.#predicate(`is ${rest}`, named);
     if (/^(no|neither) /.test(rest) && verb === "has") return this.#predicate(`has ${rest}`, subject);
     // "returns a string, not a number"
     if (/^not (on |from )?(an? |the )?\S+$/.test(rest) && verb !== "is")

@@ -55,6 +55,30 @@ const SHOWN_BY: [words: RegExp, code: RegExp][] = [
   [oneOf("event"), /\bemit\(/],
   [oneOf("constructor"), /\bthis\.|\bself\.|__init__|options\./],
   [oneOf("ms millisecond"), /\d{3}/],
+  [oneOf("check test compare detect against"), /[=!]==?|\.(is|Is|As)\(|[Ee]quals?\(|[Cc]ompare|\binstanceof\b/],
+  [oneOf("validate"), /\b(check|assert)\w*\(/],
+  [oneOf("hash"), /hash|\b(sha\d+|md5)\b/i],
+  [oneOf("serialise serialize"), /\b(dumps|stringify|Marshal)\(/],
+  [oneOf("synchronously"), /Sync\(/],
+  [oneOf("union"), /^(export )?type .*= .*\|/],
+  [oneOf("alias name"), /^[\w$]+ as [\w$]+,?$/],
+  [oneOf("message saying"), /(Error|errors\.New|Errorf)\(["'`]/],
+  [oneOf("guard"), /\): \w+ is \w/],
+];
+/** Verbs that say no more than that a call's result is used, which a line shows by keeping or returning it. */
+const OBTAINING = oneOf("get obtain pick look find build make create generate compute convert wrap");
+const KEEPS_RESULT = /(^\s*return |[^=!<>]= ).*\w\(/;
+/** Words for what a setting does. */
+const SHOWN_BY_SETTING: [words: RegExp, entry: RegExp][] = [
+  [oneOf("configured mode marked declared run point map"), /./],
+  [oneOf("compile compiled"), /"(target|outDir)"/],
+  [oneOf("build go"), /"outDir"/],
+  [oneOf("esm"), /"type": *"module"/],
+  [oneOf("console"), /scripts/],
+  [oneOf("subpath"), /"exports"/],
+  [oneOf("pin pinned"), /(==|@|\sv|: *")\d+\.\d/],
+  [oneOf("constrained"), /["<>=^~]\d/],
+  [oneOf("free"), /\bfalse\b/],
 ];
 
 const stems = (word: string): string[] => [
@@ -117,13 +141,23 @@ function playsItsPart(word: string, before: string, isLast: boolean, { evidence,
 export function beyondEvidence(written: string[], context: Context): string[] {
   const { evidence, line, target, names, kind } = context;
   const words = written.map((word) => reveal(word).replace(/(?<=\w)'s$|\(\)$/, ""));
-  const shown = new Set([evidence, target.location, ...target.symbol, ...names].flatMap(partsOfNames).flatMap(stems));
+  const isSetting = kind === "data" || kind === "text";
+  // `devDependencies` above a line does not show that it is among the "dependencies".
+  const around = isSetting ? (line.toLowerCase().match(/[\w-]+/g) ?? []) : partsOfNames(line);
+  const shown = new Set(
+    [...[evidence, target.location, ...target.symbol, ...names].flatMap(partsOfNames), ...around].flatMap(stems),
+  );
   const isName = kind !== "data" && /^[\w$#]+(\(\))?$/.test(evidence);
   const isPlain = (stem: string): boolean =>
     OCCURRING.test(stem) ||
-    (!isName && (PLAIN.test(stem) || SHOWN_BY.some(([said, code]) => said.test(stem) && code.test(evidence))));
+    (!isName && (PLAIN.test(stem) || SHOWN_BY.some(([said, code]) => said.test(stem) && code.test(evidence)))) ||
+    (isSetting
+      ? SHOWN_BY_SETTING.some(([said, entry]) => said.test(stem) && entry.test(line))
+      : OBTAINING.test(stem) && KEEPS_RESULT.test(line));
   const isShortened = (stem: string): boolean =>
-    stem.length > 5 && !FACTUAL.test(stem) && [...shown].some((short) => short.length > 3 && stem.startsWith(short));
+    stem.length > 5 &&
+    !FACTUAL.test(stem) &&
+    [...shown].some((other) => (other.length > 3 && stem.startsWith(other)) || other === `${stem}rc`);
   const isShown = (part: string): boolean =>
     stems(part).some((stem) => shown.has(stem) || isPlain(stem) || isShortened(stem));
   const isOnLine = (word: string): boolean => /^[A-Za-z]\w*[A-Z_.][\w.]*$/.test(word) && line.includes(word);

@@ -8,7 +8,7 @@ import { type Context, check, complete, type Reading } from "./check.js";
 import { ClauseReader } from "./clauses.js";
 import { beyondEvidence } from "./coverage.js";
 import { isEnglish, readByEvidence, readDeclaration, withoutPlace } from "./evidence.js";
-import { readFileClaim } from "./missing-file.js";
+import { readFileClaim, readPresumption } from "./missing-file.js";
 import { readDependency, readVersion } from "./packages.js";
 import { isRemark, withoutAsides } from "./remarks.js";
 import { readSetting } from "./settings.js";
@@ -45,10 +45,27 @@ function namesOf(view: View, { place }: Subject): string[] {
   return [...new Set([...short, ...(place.kind === "file" ? [file.replace(/(?<=.)\..*/, "")] : []), ...around])];
 }
 
+/** The headers and keys under which a line of a settings file stands, outermost first. */
+function keysAbove(lines: string[], at: number): string[] {
+  const indent = (line = ""): number => line.search(/\S/);
+  const isHeader = (line: string): boolean => /^\[.*\]\s*$/.test(line);
+  const outer = lines.findLastIndex(
+    (line, i) => i < at && (isHeader(line) || (indent(line) >= 0 && indent(line) < indent(lines[at]))),
+  );
+  const key = lines[outer];
+  return key === undefined ? [] : [...(isHeader(key) ? [] : keysAbove(lines, outer)), key];
+}
+
 function lineWith(view: View, { place }: Subject, evidence: string): string {
-  const text = place.kind === "file" && /\W/.test(evidence) ? (view.text(place.path)?.text ?? "") : "";
-  const [only = "", another] = text.split("\n").filter((line) => line.includes(evidence));
-  return another === undefined ? only : "";
+  if (place.kind !== "file" || !evidence) return "";
+  const lines = (view.text(place.path)?.text ?? "").split("\n");
+  // A name alone stands for its call.
+  const text = /\W/.test(evidence) || isDataFile(place.name) ? evidence : `${evidence}(`;
+  const [only, another] = lines.flatMap((line, i) => (line.includes(text) ? [i] : []));
+  if (only === undefined || another !== undefined) return "";
+  const line = lines[only] ?? "";
+  if (isDataFile(place.name)) return [...keysAbove(lines, only), line].join(" ");
+  return text === evidence || !/^\s*(export |async )*(def|func|function) |\{\s*$/.test(line) ? line : "";
 }
 
 /** The ways to take an assertion as a sentence, surest first; and as prose that rests on its evidence. */
@@ -57,7 +74,7 @@ export function understand(
   subject: Subject,
   assertion: string,
   expectedEvidence: string,
-): { readings: Reading[]; fallback: Reading[] } {
+): { readings: Reading[]; fallback: Reading[]; presumed: Reading[] } {
   const quoted = withoutPlace(expectedEvidence);
   const context: Context = {
     target: subject.target,
@@ -68,7 +85,7 @@ export function understand(
   };
   const { kind, target } = context;
   const { sentence, asides } = withoutAsides(toWords(assertion));
-  if (sentence.split(" ").length > MOST_WORDS) return { readings: [], fallback: [] };
+  if (sentence.split(" ").length > MOST_WORDS) return { readings: [], fallback: [], presumed: [] };
   const declares = kind === "package" || kind === "folder" || isManifest(subject.place.name);
   const pasted = /^[\w$.#]*[(:<]|^(export|async|def|func|function|class|interface|type|const|static) .*[(=:]/.test(
     assertion,
@@ -121,5 +138,5 @@ export function understand(
     })),
     unread: isLoose ? sentence.split(" ") : unread,
   }));
-  return { readings: completed, fallback };
+  return { readings: completed, fallback, presumed: kind === "symbol" ? readPresumption(sentence, target) : [] };
 }

@@ -80,7 +80,14 @@ const reordered = (phrase: string): string =>
 function readItem(phrase: string, { evidence, kind, names }: Context, inList: boolean): Thing | undefined {
   const [, front = "", typed] =
     /^(.*?)(?: (?:of type|typed(?: as)?|with (?:the )?type) (.+))?$/.exec(reordered(phrase)) ?? [];
-  const all = front.split(" ");
+  // In "a when parameter" and "on, off and emit", a word of grammar is the name.
+  const all = front
+    .replace(inList ? /^(on|all|from|to|when|with|has|is)$/ : /^$/, "`$1`")
+    .replace(
+      /(?<=^(?:an?|the) )(on|all|from|to|when|with|has|is|as|of|by|in|only|not)(?= (?:method|function|parameter|argument|option|field)$)/,
+      "`$1`",
+    )
+    .split(" ");
   if (
     all.some((word) => (GRAMMAR.test(word) && evidence !== word) || /^(and|or|[,;])$/.test(word)) ||
     /(^| )type param|(?<!^an?) (events?|signals?|routes?|headers?|codes?|comments?)$/.test(front)
@@ -129,7 +136,7 @@ function readItem(phrase: string, { evidence, kind, names }: Context, inList: bo
   const mayBeType =
     isTypeWord(written) ||
     (/^`?([*[][^*a-z]|[a-z]+\.[A-Z])/.test(written) && !isOfPackage) ||
-    /^[A-Z]+s?$/.test(written) ||
+    (/^[A-Z]+s?$/.test(written) && !/^(member|constant)$/.test(next)) ||
     (isCapital(written) && PARAMETER.test(singular(next)));
   const isBacked = isQuoted && (!isVocabulary(written) || isRole(next) || evidence === name);
   const sure = mayBeType

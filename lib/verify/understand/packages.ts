@@ -13,7 +13,7 @@ const ABOUT_VERSIONS =
 const ABOUT_DEPENDENCIES =
   oneOf(`${COMMON} depends? dependenc(y|ies) deps? requires? required requirements? declares? declared lists? listed
   pins? pinned pulls uses? needs? not no any range constraint third-party external only just section block marked specifies (dev|peer|optional)Dependenc(y|ies)
-  major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
+  been dropped removed modules root major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
 const DEPENDING = /depend|(under|in) the \S+ extra$|dev-only|\bdeps?\b|require|\bpin(s|ned)?\b|\buses\b|pulls in/i;
 const VERSION = /^[<>=^~!]{0,2}v?\d+(\.(\d+|x|\*))*([-+][\w.-]*)?(,[<>=!]+[\d.]+)*$/;
 const BOUNDS: [RegExp, string][] = [
@@ -90,7 +90,12 @@ function groupOf(sentence: string): string | undefined {
 
 export function readDependency(sentence: string, context: Context): Reading[] {
   // In "has a docs extra", the name is a group's, and no package's.
-  if (!DEPENDING.test(sentence) || /\b(an?|no) (?!optional )\S+ extra\b/.test(sentence)) return [];
+  if (
+    !DEPENDING.test(sentence) ||
+    /requires-python|dependency group/.test(sentence) ||
+    /\b(an?|no) (?!optional )\S+ extra\b/.test(sentence)
+  )
+    return [];
   // "a dev dependency, not a runtime one" says its first half twice.
   const [said = "", contrast] = sentence
     .replace(/ (?:behind|under|in|via|through) the (\S+) extra$/, " extra")
@@ -159,5 +164,7 @@ export function readDependency(sentence: string, context: Context): Reading[] {
   const isOnly = words.some((word) => /^(only|just)$/.test(word)) && !/ (only|just) (used as )?an? /.test(said);
   if (/ (only|just) (used as )?an? /.test(said) && group !== "runtime")
     denials.push(...names.map((name) => check(target, "depends-on", `${name} (runtime)`, { negated: true })));
-  return [{ checks: [...checks, ...denials], unread: isOnly || (contrast && !other) ? ["only"] : [] }];
+  const isSole = / (is|are) (the|its) only (runtime |production )?dependenc(y|ies)$/.test(said) && !negated;
+  if (isSole) denials.push(check(target, "depends-on", `* except ${names.join(" ")}`, { negated: true }));
+  return [{ checks: [...checks, ...denials], unread: (isOnly && !isSole) || (contrast && !other) ? ["only"] : [] }];
 }

@@ -16,7 +16,7 @@ const VERBS = new RegExp(
     expose offer ship come exist live export re-?export return give hand resolve extend inherit derive descend embed
     get conform call invoke delegate forward wrap instantiate create construct build make end run raise throw import pull
     load mention say use reference read check refer default fall start equal evaluate set look
-    want yield write defer override map emit pick belong know`)}$`,
+    keep want yield write defer override map emit pick belong know`)}$`,
 );
 const OTHER_STARTS =
   /^(is|has|can|may|must|goes|carries|satisfies|relies|subclasses|accesses|passes|only|just|default-exports|inherited|promoted|initiali[sz]es|directly|eventually|ultimately|indirectly|does|do|never|not|lacks)$/;
@@ -96,13 +96,20 @@ const SWAPS = [
   swap("(?:[Tt]he )?return annotation is (?:plain |just )?(.+)", (type) => `returns ${type}`),
   swap("[Tt]he default (parameter|argument) (is .+)", (noun, rest) => `the \`default\` ${noun} ${rest}`),
   swap("(\\S+) does not (?:appear|occur)", (text) => `does not mention ${text}`),
+  swap("[Tt]here is no (?:reference to|mention of|use of) (.+)", (thing) => `does not reference ${thing}`),
+  swap(
+    "(.+) is (?:not|never) (read|used|referenced|imported|required(?= anywhere))(?: anywhere)?(?: here)?",
+    (thing, verb = "") =>
+      `does not ${{ read: "read", imported: "import", required: "import" }[verb] ?? "use"} ${thing}`,
+  ),
+  swap("(?:[Ii]ts|[Tt]he) (?:error )?message is ([\"'].+)", (text) => `has the whole message ${text}`),
   swap("(?:the )?result is (.+)", (type) => `returns ${type}`),
   swap(
     `${ITS}first (?:parameter|argument|param|arg) is (.+?)(?: ,)? and the second(?: \\w+)? is (.+)`,
     (owner = "", first, second) => `${owner} takes ${first} first , then ${second}`,
   ),
   swap(
-    "(?:`?module\\.exports`?|[Tt]he module's export) is (?:the )?(\\S+)(?: function| class)?",
+    "(?:`?module\\.exports`?|[Tt]he module's (?:main )?export|[Tt]he main export) is (?:the )?(\\S+)(?: function| class)?",
     (name) => `${name} is the default export`,
   ),
   swap(

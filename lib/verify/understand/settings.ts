@@ -12,7 +12,7 @@ const NOISE = oneOf(
 function keysOf(phrase: string, { names, target }: Context): { keys: string; guessed: boolean } | undefined {
   const words = phrase
     .replace(/'s |\b(?:console (?=script)|CI (?=matrix))/g, " ")
-    .split(" ")
+    .split(/ +/)
     .filter(
       (word, i, all) =>
         word &&
@@ -21,6 +21,7 @@ function keysOf(phrase: string, { names, target }: Context): { keys: string; gue
     )
     .map((word) => reveal(word).replace(/^["'[]|["'\]]$/g, ""));
   const [first = "", second] = words;
+  const workspaces = target.location.endsWith(".yaml") ? "packages" : "workspaces";
   const known = {
     "module path": "module",
     "module name": "module",
@@ -31,8 +32,12 @@ function keysOf(phrase: string, { names, target }: Context): { keys: string; gue
     "node engine": "engines.node",
     "node version": "engines.node",
     "python version": "requires-python",
+    workspace: workspaces,
+    workspaces,
+    "workspace packages": workspaces,
   }[words.join(" ").toLowerCase()];
   if (known) return { keys: known, guessed: true };
+  if (/^\S+ (dependency )?group$/.test(words.join(" "))) return { keys: `dependency-groups.${first}`, guessed: true };
   if (words.length === 2 && /^(script|extra)$/.test(second ?? ""))
     return {
       keys: `${second === "script" ? "scripts" : "optional-dependencies"}.${first}`,
@@ -90,13 +95,25 @@ function readStatement(words: string, context: Context): Reading[] {
               ),
             ],
     ],
+    [/^(?:.* )?compiles (?:to|for|with(?: the)? target) (es\w+)$/i, (version) => about("target", " = ", [version])],
+    [
+      /^(?:.* )?(?:is licensed(?: under(?: the)?)? (\S+)(?: licen[cs]e)?|is (\S+)[ -]licensed)$/,
+      (after, before) => about("license", " = ", [after ?? before]),
+    ],
+    [/^(?:[Tt]he )?tests (?:are )?run (?:with|by|on) (\S+)$/, (runner) => includes("the test script", runner)],
+    [/^(\S+) (?:is configured|runs) (?:in|as) strict(?: mode)?$/, (tool) => about(`${tool}'s strict`, " = ", ["true"])],
+    [
+      /^(?:[Tt]he )?(\S+)(?: linter)? is (en|dis)abled$/,
+      (linter, state) => (/golangci/.test(target.location) ? includes(`linters's ${state}able`, linter) : []),
+    ],
+    [/^(?:.* )?(workspaces) are (.+)$/, (keys = "", list) => includes(keys, list)],
     [/^(?:.* )?is (?:an? )?(?:ESM|ES module)(?:-only)?(?: package)?$/, () => about("`type`", " = ", ['"module"'])],
     [
       /^(.+?) (?:is|are) (?:among|one of|in|part of|(?:listed|included) (?:in|under)) (.+)$/,
       (item, keys = "") => includes(keys, item),
     ],
     [
-      /^(.*?) ?(?:is set to|is pinned to|is named|is called|is|are|equals|points (?:to|at)|says) (.+)$/,
+      /^(.*?) ?(?:is set to|is pinned to|is constrained to|is named|is called|is|are|equals|points (?:to|at)|says) (.+)$/,
       (keys = "", value) => about(keys, " = ", [one(value)]),
     ],
     [
@@ -113,7 +130,8 @@ function readStatement(words: string, context: Context): Reading[] {
     ],
     [
       /^(?:.* )?(?:has|have|defines?|declares?|[Tt]here is) (.+?)(?: in the optional dependencies)?$/,
-      (keys = "") => (negated && !/ (script|extra|key|field|section|entry)$/.test(keys) ? [] : about(keys, "", [""])),
+      (keys = "") =>
+        negated && !/ (script|extra|key|field|section|entry|workspaces)$/.test(keys) ? [] : about(keys, "", [""]),
     ],
   ];
   return wordings.flatMap(([wording, read]) => {
@@ -124,6 +142,9 @@ function readStatement(words: string, context: Context): Reading[] {
 
 export function readSetting(words: string, context: Context): Reading[] {
   const whole = readStatement(words, context);
-  const parts = words.split(/ ; | , (?=its |the |it )/).map((part) => readStatement(part, context)[0]);
+  const parts = words
+    .replace(/ , with (\S+) set to /, " ; $1 is set to ")
+    .split(/ ; | , (?=its |the |it )/)
+    .map((part) => readStatement(part, context)[0]);
   return parts.length > 1 ? (parts.every((part) => part !== undefined) ? [joined(parts)] : []) : whole;
 }

@@ -11,10 +11,12 @@ function denied(reading: Reading, text: string): Reading[] {
   if (reading.unread.length || checks.length > items) return [];
   const flip = (each: Check): Check => ({ ...each, negated: !each.negated, verifiesOnly: false });
   // To have no field of a name is not disproved by a method of that name.
-  const kinds = reading.checks.filter(({ doubtsOnly }) => doubtsOnly).map((each) => ({ ...each, guessed: true }));
+  const guards = reading.checks
+    .filter(({ doubtsOnly, silent, verifiesOnly }) => doubtsOnly || (silent && verifiesOnly))
+    .map((each) => ({ ...each, guessed: true }));
   return [
     {
-      checks: [...kinds, ...checks.map(flip)],
+      checks: [...guards, ...checks.map(flip)],
       // Where finding nothing would not refute the claim, it does not verify its denial.
       unread: checks.some(({ verifiesOnly }) => verifiesOnly) ? [text] : [],
     },
@@ -29,13 +31,18 @@ function guarded(reading: Reading, { owner, name, invented }: Subject): Reading 
   const checks = reading.checks.map((each) => ({ ...each, guessed: true }));
   return {
     ...reading,
-    checks: name ? [check(owner, "has", `any ${name}`, { verifiesOnly: true, silent: true }), ...checks] : checks,
+    checks:
+      name && first?.verb !== "assigns"
+        ? [check(owner, "has", `any ${name}`, { verifiesOnly: true, silent: true }), ...checks]
+        : checks,
   };
 }
 
 /** One statement about a subject, with no "and" or "which" that starts another. */
 export function readStatement(predicate: string, subject: Subject, context: Context): Reading[] {
   const { text, negated } = affirmed(predicate);
+  // A file may go by the name of its default export, but not where the sentence is about how it is exported.
+  if (subject.invented && subject.name === "default" && /export/.test(text)) return [];
   if (
     !negated &&
     / or /.test(text) &&

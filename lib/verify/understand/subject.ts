@@ -19,12 +19,12 @@ const ROLE = oneOf(
   "parameter param argument arg keyword kwarg option flag setting field property attribute member getter",
 );
 const KIND = oneOf(`
-  function method class interface struct type alias enum constant const variable var module package library file object
+  function method class interface struct type alias enum constant const variable var module package library file directory folder object
   instances? strategies subclasses helper decorator prototype exported installed standard stdlib built-in builtin top-level module-level package-level
   own Node Node.js Python Go JS TypeScript declaration definition signature value project repo factory`);
 /** Nouns that can stand for a whole file or symbol, as in "the Vue hook". */
 const WHOLE = oneOf(
-  "hook callback wrapper adapter preset plugin middleware point entrypoint barrel index API CLI list set table map tuple union options",
+  "hook callback wrapper adapter preset plugin middleware point entry entrypoint barrel index API CLI list set table map tuple union options",
 );
 const NO_SUBJECT =
   /(^| )(is|are|has|have|takes|returns|not|no|never|to|with|when|if|unless|or|but|may|might|should|would|was|were|unlike|returned|resulting|result|[,;])( |$)/i;
@@ -36,8 +36,11 @@ const isOwnName = (word: string, { names }: Context): boolean =>
 /** Whether words such as "the utils module" or "this file" mean the place that the target names. */
 export function isOwnPlace(phrase: string | undefined, context: Context): boolean {
   const general = oneOf("here top level root main entry ESM public core there event names values typings");
+  const parts = partsOfNames(context.target.symbol.at(-1) ?? "");
   const isOwn = (word: string): boolean =>
-    isOwnName(word, context) || context.target.symbol.includes(reveal(word).replace(/^\*/, ""));
+    isOwnName(word, context) ||
+    context.target.symbol.includes(reveal(word).replace(/^\*/, "")) ||
+    [word, word.replace(/s$/, ""), word.replace(/es$/, "")].some((each) => parts.includes(each));
   return (phrase ?? "")
     .replace(/'s\b/g, "")
     .split(" ")

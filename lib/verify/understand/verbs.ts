@@ -28,6 +28,7 @@ const SYNONYMS: Partial<Record<Verb, RegExp>> = {
   decorator: oneOf("(has|have)_(the_)?decorator (is_)?decorated_(with|by)"),
   imports: oneOf("import"),
   "depends-on": oneOf("depend_on (has_|have_)?dependency"),
+  assigns: oneOf("assign"),
   throws: oneOf("throw raises?"),
   "test-passes": oneOf("pass(es)? test_pass"),
   "test-fails": oneOf("fails? test_fail"),

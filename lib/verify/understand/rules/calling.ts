@@ -55,6 +55,14 @@ function atPlace(subject: Subject, place: string, item: string | undefined): Rea
 const countOf = (word: string): string =>
   String({ no: 0, "a single": 1 }[word] ?? Math.max(NUMBERS.indexOf(word), Number(word) || 0));
 
+/** Keyword-only parameters are not among "two positional arguments", and there may be some beside those. */
+const counted: Read = ([word = "", positional], subject) => {
+  const [target, count] = [targetOf(subject), countOf(word)];
+  const all = check(target, "parameters", count, { verifiesOnly: positional !== undefined });
+  const leading = check(target, "parameters", `${"_, ".repeat(Number(count))}...`, { silent: true });
+  return positional && count !== "0" ? complete(leading, all) : complete(all);
+};
+
 const exactly: Read = ([list = ""], subject) =>
   inOrder(subject, splitList(list.replace(/^(\S+ (?:argument|parameter))$/, "a $1")).map(parameterItem));
 
@@ -67,7 +75,10 @@ const isType = (item: string): boolean =>
   (/^an? (optional )?\w+( of \S+)?$/.test(item) && isTypeWord(item.replace(/^an? (optional )?| of .*/g, "")));
 
 /** Each item by its type or by its name; and failing that, all by what they are for. */
-const takes: Read = ([list = ""], subject, context) => {
+const takes: Read = ([said = ""], subject, context) => {
+  const list = subject.owner.location.endsWith(".go")
+    ? said.replace(/\b(an?|the) context(?: argument| parameter)?(?=$| and | ,)/, "$1 Context")
+    : said;
   const items = splitList(list);
   const anywhere = (some: string[], verifiesOnly: boolean): Reading | undefined => {
     const reading = inOrder(subject, [
@@ -166,8 +177,8 @@ const returns: Read = ([only, whole = ""], subject) => {
 
 export const CALLING: Rule[] = [
   rule(
-    `(?:${TAKES}|has) ${COUNT} ${ARGUMENTS}(?: (?:besides|other than|apart from|except|beyond) (?:self|the receiver))?`,
-    ([count = ""], subject) => complete(check(targetOf(subject), "parameters", countOf(count))),
+    `(?:${TAKES}|has) ${COUNT} (positional )?${ARGUMENTS}(?: (?:besides|other than|apart from|except|beyond) (?:self|the receiver))?`,
+    counted,
   ),
   rule(
     `${TAKES} (?:rest|variadic|a variable number of|any number of) (?:${ARGUMENTS}|positional values)`,

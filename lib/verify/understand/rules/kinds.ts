@@ -21,7 +21,7 @@ const KINDS: Record<string, string> = {
   staticmethod: "static",
 };
 const EMPTY_WORD = oneOf(
-  "an? the plain regular normal ordinary simple built-in builtin top-level module-level package-level named ES6 JavaScript TypeScript Python Go parameter argument option flag arg param base constructor def the and ,",
+  "an? the plain regular normal ordinary simple built-in builtin top-level module-level package-level named ES6 JavaScript TypeScript Python Go parameter argument option flag arg param base constructor def the and , helper utility",
 );
 const WHEN_ABSENT =
   "(?: in the constructor| by default| (?:when|if) (?:it is |none is |nothing is )?(?:not )?(?:omitted|unset|given|set|provided|specified|passed))?";
@@ -44,6 +44,8 @@ function kindCheck(word: string, subject: Subject, byKeyword: boolean): Check | 
   if (/^(sync|synchronous)$/.test(word)) return check(itself, "async", "", { negated: true });
   if (word === "class" && byKeyword && itself.symbol.length === 1 && /\.[cm]?js$/.test(itself.location))
     return check(itself, "contains", "class");
+  if (/^(private|internal)$/.test(word) && itself.symbol.length === 1 && /\.[cm]?[jt]sx?$/.test(itself.location))
+    return check({ ...itself, symbol: [] }, "exports", itself.symbol[0], { negated: true, verifiesOnly: true });
   if (word === "internal" && itself.symbol.length)
     return check(itself, "is", "public", { negated: true, refutesOnly: true });
   if (word === "type-alias" && itself.location.endsWith(".go"))
@@ -124,6 +126,14 @@ const isOfType: Read = ([manner = "", phrase = ""], subject, { evidence }) => {
   ];
 };
 
+/** What the owner's own code assigns. That need not be the default, so the same value proves nothing. */
+function isNotAssignedOtherwise({ owner, name }: Subject, value: string | undefined): Reading | undefined {
+  const isLocal = owner.symbol.length > 0 || owner.lines !== undefined;
+  return name && isLocal && value && /^(-?[\d_.xo]+$|["']|true$|false$)/i.test(value)
+    ? complete(check(owner, "assigns", `${name} = ${value}`, { refutesOnly: true, silent: true }))
+    : undefined;
+}
+
 const gives =
   (more: Partial<Check>): Read =>
   ([word = "", value = ""], subject, context) => {
@@ -133,6 +143,20 @@ const gives =
       : undefined;
   };
 
+/** "Sets X to 3" may speak of a field's default, or of a statement. */
+const sets =
+  (more: Partial<Check>): Read =>
+  (parts, subject, context) => {
+    const [name, value] = [nameIn(parts[0] ?? ""), readValue(parts[1] ?? "", true)];
+    if (!name || value === undefined) return undefined;
+    const verifiesOnly = isUnbacked(value, context.evidence);
+    const statement = check(targetOf(subject), "assigns", `${name} = ${value}`, { verifiesOnly });
+    return [
+      gives(more)(parts, subject, context),
+      { checks: [statement], unread: parts[2] ? ["by", "default"] : [] },
+    ].flat();
+  };
+
 /** A figure with a unit is compared in the unit that the code's name for it has. */
 function isValueOf(subject: Subject, value: string | undefined, more: Partial<Check> = {}): Reading | undefined {
   return hasValue(subject, value && inUnitOf(targetOf(subject), value), more);
@@ -140,7 +164,23 @@ function isValueOf(subject: Subject, value: string | undefined, more: Partial<Ch
 
 const isValue: Read = ([phrase = ""], subject, { evidence }) => {
   const value = readValue(phrase, true);
-  return isValueOf(subject, value, { verifiesOnly: isUnbacked(value ?? "", evidence) });
+  return [
+    isValueOf(subject, value, { verifiesOnly: isUnbacked(value ?? "", evidence) }),
+    isNotAssignedOtherwise(subject, value),
+  ];
+};
+
+/** A setter is looked for as it is written beside a getter. Any other way to define the two leaves the claim in doubt. */
+const hasSetter: Read = ([, word], subject) => {
+  const { location, symbol } = targetOf(word ? { owner: targetOf(subject), name: nameIn(word) } : subject);
+  const [owner, name] = [{ location, symbol: symbol.slice(0, -1) }, symbol.at(-1)];
+  const [getter, setter] = location.endsWith(".py")
+    ? [`@property def ${name}(`, `@${name}.setter`]
+    : [`get ${name}(`, `set ${name}(`];
+  return complete(
+    check(owner, "contains", getter, { verifiesOnly: true, silent: true }),
+    check(owner, "contains", setter),
+  );
 };
 
 export const KINDS_AND_VALUES: Rule[] = [
@@ -152,8 +192,9 @@ export const KINDS_AND_VALUES: Rule[] = [
   rule("has a default(?: value)?", (_, { owner, name }) =>
     name ? complete(check(owner, "default", name)) : undefined,
   ),
-  rule(`(?:defaults|initiali[sz]es|maps) (?:the |its )?(\\S+) to (.+?)${WHEN_ABSENT}`, gives({})),
-  rule(`sets (?:the |its )?(\\S+) to (.+?)${WHEN_ABSENT}`, gives({ verifiesOnly: true })),
+  rule(`(?:defaults|maps) (?:the |its )?(\\S+) to (.+?)${WHEN_ABSENT}`, gives({})),
+  rule(`initiali[sz]es (?:the |its )?(\\S+) to (.+?)(${WHEN_ABSENT})`, sets({})),
+  rule(`sets (?:the |its )?(\\S+) to (.+?)(${WHEN_ABSENT})`, sets({ verifiesOnly: true })),
   rule("has an? default (\\S+) of (.+)", gives({})),
   rule("(?:is|holds) (.+)", ([value = ""], subject) => isValueOf(subject, readValue(value))),
   rule("(?:can|may) be (?:omitted|left out)", (_, { owner, name }) => complete(modifierCheck("optional", owner, name))),
@@ -163,9 +204,15 @@ export const KINDS_AND_VALUES: Rule[] = [
   rule("(?:must|has to|can only) be passed (?:by|as a) keyword(?: argument)?", (_, { owner, name }) =>
     complete(modifierCheck("keyword-only", owner, name)),
   ),
-  rule("(?:accepts|takes|can be|may be) (.+ or .+)", ([phrase = ""], subject) =>
-    [subject.name ? hasType(subject, readType(phrase)) : undefined].map((each) => each && lenient(each)),
+  rule("(accepts|takes|can be|may be) (.+ or .+)", ([verb = "", phrase = ""], subject) =>
+    [subject.name || / be$/.test(verb) ? hasType(subject, readType(phrase)) : undefined].map(
+      (each) => each && lenient(each),
+    ),
   ),
+  rule("is recursive", (_, subject) =>
+    complete(check(targetOf(subject), "calls", targetOf(subject).symbol.at(-1), { verifiesOnly: true })),
+  ),
+  rule("has (?:both )?an? (getter and a )?setter(?: for (\\S+))?", hasSetter),
   rule("(?:has to|must|needs to) be awaited", (_, subject) => complete(check(targetOf(subject), "async"))),
   rule("(?:has|uses|is (?:defined|declared) (?:on|with)) a (pointer|value) receiver", ([kind], subject) =>
     complete(check(targetOf(subject), "is", "pointer-receiver", { negated: kind === "value" })),

@@ -67,10 +67,15 @@ const isMemberOf: Read = ([adjectives = "", role = "", owner = ""], subject, con
 
 const PLACE = "(?: (?:(?:in|on|at|from|by|of|under) )?(.+))?";
 const HAS = anyOfWords(
-  "has includes contains lists carries holds adds provides exposes offers ships ships_with comes_with knows",
+  "has includes contains lists carries holds keeps adds provides exposes offers ships ships_with comes_with knows",
 );
 
 export const PRESENCE: Rule[] = [
+  rule(
+    `${HAS} (?:an? |the )?([\\w./-]+\\.(?:py|go|[cm]?[jt]sx?|json|ya?ml|toml|md))(?: [a-z]+)?`,
+    ([name = ""], _, { kind, target }) =>
+      kind === "folder" ? complete(check({ location: `${target.location}/${name}`, symbol: [] }, "exists")) : undefined,
+  ),
   rule(`${HAS} (?:an? |the )?(\\S+)(?: [a-z]+){0,2}(?: at (?:its|the) root)?`, ([name = ""], _, { target }) =>
     target.symbol.length === 0 && /\.\w+$/.test(target.location) && `/${target.location}`.endsWith(`/${reveal(name)}`)
       ? complete(check(target, "exists"))
@@ -140,6 +145,10 @@ export const PRESENCE: Rule[] = [
       : undefined,
   ),
   rule("implements (\\S+)", leniently(ownThings)),
+  rule(
+    "(?:inherits|gets) (an? \\S+ (?:method|attribute|field|property))(?: from its (?:\\S+ )?(?:base|parent)(?: class)?)?",
+    leniently(things("member")),
+  ),
   // "Implements Reader" speaks of a type, unless it says that a method is meant.
   rule(
     "(?:defines|declares|overrides|implements(?! (?:the |an? )?`?[\\w.]*[A-Z]\\S*(?<!\\)`?)(?: interface| protocol)?$)) (?:its own )?(.+?)(?: on (?:its|the) prototype| here)?",

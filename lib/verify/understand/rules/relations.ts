@@ -172,6 +172,12 @@ export const RELATIONS: Rule[] = [
     ([text = ""], subject) =>
       complete(check(targetOf(subject), "mentions", reveal(text).replace(/^(["'])(.*)\1$/, "$2"))),
   ),
+  rule('has the whole message "(.+)"', ([text = ""], subject) =>
+    complete(check(targetOf(subject), "quotes", `"${reveal(text)}"`)),
+  ),
+  rule("(?:reads|uses|references) (?:the |an? )?([a-z]+) option", ([name = ""], subject) =>
+    complete(check(targetOf(subject), "contains", `.${name}`, { verifiesOnly: true })),
+  ),
   rule("emits (?:the |an? )?(\\S+)(?: event)?", ([event = ""], subject) =>
     ["'", '"'].map((quote) =>
       complete(
