@@ -38,12 +38,18 @@ async function hasOtherRole({ verb, target, negated }: Check, name: string, sent
 }
 
 /** Whether the evidence, if it is true, speaks against the way that the sentence was read. */
-function isAtOddsWithEvidence({ verb, argument }: Check, absent: string | undefined, evidence: string): boolean {
+function isAtOddsWithEvidence(
+  { verb, argument, target }: Check,
+  absent: string | undefined,
+  evidence: string,
+): boolean {
   // The name is then real and has another role; or it is a plain word that the author did not take for a name.
-  if (absent) return evidence.includes(absent) ? verb !== "exports" && verb !== "depends-on" : /^[a-z]+$/.test(absent);
+  if (absent && !evidence.includes(absent))
+    return (target.location.endsWith(".go") ? /^[a-z]+$/ : /^[A-Z]?[a-z]+$/).test(absent);
+  if (absent) return verb === "exports" ? / as /.test(evidence) : verb !== "depends-on";
   const named = identifiersIn(argument.replace(/^an? /, ""));
   return (
-    /^(extends|implements|decorator|returns|signature|calls)$/.test(verb) &&
+    /^(extends|implements|decorator|type|signature|calls)$/.test(verb) &&
     named.length > 0 &&
     named.every((name) => identifiersIn(evidence).includes(name)) &&
     !/^[(*[]|\)$/.test(argument.replace(/^\(.*\w .*\)$/, ""))

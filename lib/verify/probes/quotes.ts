@@ -61,7 +61,8 @@ export const quotes: Probe = {
     // The declaration of a constant that the target uses, or of a member that is added to the target from outside.
     const first = quoted.find((word) => !KEYWORD.test(word)) ?? "";
     const isUsedHere =
-      ((words.has(first) && /^[\w ]+ = /.test(argument)) || inquiry.target.symbol.includes(first)) &&
+      ((words.has(first) && /^[\w ]+ = /.test(argument)) ||
+        [first, quoted[1]].some((word = "") => inquiry.target.symbol.includes(word))) &&
       regions.some(({ source }) => source.text.includes(argument));
     if (isUsedHere) return unsure(`${exact.evidence}; it stands outside the target`);
     return absent

@@ -101,6 +101,7 @@ function compare(data: unknown, relation: string | undefined, claimed: string): 
   if (typeof data === "object") return sameValue({ text: canonical(data), resolve: () => undefined }, claimed);
   const [actual, said] = [String(data), text].map((each) => each.replace(/\s/g, ""));
   if (actual === said) return true;
+  if ([actual, said].every((each = "") => /^\d+\.\d+\.\d+$/.test(each))) return false;
   const [a = "", b = ""] = [actual, said].map((each) => each?.toLowerCase().replace(/^\.\/|(\.0)+$/g, ""));
   return a.includes(b) || /\.[x*]$|^https?:/.test(b) || (b.includes(a) && /^[<>=^~]/.test(b)) ? undefined : false;
 }

@@ -19,7 +19,7 @@ const APART = /^(,|;|and|but|so|because|since|like|you|we|for \w+ing)( |$)/;
 /** What has no X at all has no "X for middleware" either. */
 const NARROWS = /^(for|to|when|that|which) (?!.*(,|;| and | but ))/;
 const ELIDED_IS =
-  /^(decorated|defined|declared|marked|exported|typed|annotated|an?|async|static|optional|required|private|protected|deprecated|not|readonly|abstract|classmethod|staticmethod|union|variadic|exposed|wrapped|built|initiali[sz]ed|[A-Z][a-z]+[A-Z]\w*)$/;
+  /^(decorated|defined|declared|marked|exported|typed|annotated|an?|async|static|optional|required|private|protected|deprecated|not|readonly|abstract|classmethod|staticmethod|union|variadic|exposed|wrapped|built|composed|initiali[sz]ed|[A-Z][a-z]+[A-Z]\w*)$/;
 /** A sentence may be cut in many ways. These are enough for any that a person writes. */
 const MOST = 6;
 
@@ -61,7 +61,8 @@ export class ClauseReader {
           implied,
         ),
       );
-    if (!readings.some(isWhole) && !implied.name) readings.push(...readMeans(text, this.#context));
+    const isSure = (each: Reading): boolean => isWhole(each) && !each.checks[0]?.verifiesOnly;
+    if (!readings.some(isSure) && !implied.name) readings.push(...readMeans(text, this.#context));
     if (!readings.some(isWhole)) readings.unshift(...this.#parts(text, implied));
     return [...readings.filter(isWhole), ...readings.filter((each) => !isWhole(each))].slice(0, MOST);
   }
@@ -114,7 +115,7 @@ export class ClauseReader {
       const rest = words.slice(at).join(" ");
       if (/^(on|in) /.test(rest) && namesTarget(rest.slice(3), this.#context)) return fronts;
       if (NARROWS.test(rest) && isRemark(rest) && front.checks.some(deniesPresence)) return fronts.map(lenient);
-      const backs = goesOn ? this.#continuation(rest, words[0] ?? "", front, subject) : [];
+      const backs = goesOn ? this.#continuation(rest, words.slice(0, at).join(" "), front, subject) : [];
       const whole = fronts.flatMap((first) => backs.filter(isWhole).map((back) => joined([first, back])));
       if (whole.length) return whole.slice(0, MOST);
       const stands = (each: Check): boolean =>
@@ -145,9 +146,11 @@ export class ClauseReader {
   }
 
   /** What follows a first statement: more about the same subject, about the thing just named, or a new clause. */
-  #continuation(text: string, verb: string, front: Reading, subject: Subject): Reading[] {
+  #continuation(text: string, first: string, front: Reading, subject: Subject): Reading[] {
+    const [verb = ""] = first.split(" ");
     const [, joint = "", rest = ""] =
       /^(?:, |; )?(?:(and|but|that|which|whose|with|while|alongside) )?(.*)$/.exec(text) ?? [];
+    if (joint === "alongside" && verb === "is") return this.#about(rest, first, subject).map(lenient);
     const named = lastNamed(front);
     const isRelative = /^(that|which|whose|with)$/.test(joint) || (joint === "" && /^\w+(ing|ed) /.test(rest));
     // In "calls X, which does Y", it is not the subject that does Y.

@@ -7,7 +7,7 @@ import { identifiersIn, oneOf, partsOfNames, reveal } from "./words.js";
 
 /** Words that claim no more than that a name occurs. */
 const OCCURRING = oneOf(
-  "the an? its it this that their of to in on for from with by at and via we use reference contain include list mention",
+  "the an? its it this that their of to in on for from with by at and via we use reference contain include list mention appear here",
 );
 /** Words that only say what sort of code it is. No verb of doing is among them: any code would "show" it. */
 const PLAIN = oneOf(`
@@ -55,14 +55,20 @@ const SHOWN_BY: [words: RegExp, code: RegExp][] = [
   [oneOf("event"), /\bemit\(/],
   [oneOf("constructor"), /\bthis\.|\bself\.|__init__|options\./],
   [oneOf("ms millisecond"), /\d{3}/],
-  [oneOf("check test compare detect against"), /[=!]==?|\.(is|Is|As)\(|[Ee]quals?\(|[Cc]ompare|\binstanceof\b/],
+  [
+    oneOf("check test compare detect against look"),
+    /[=!]==?|\bif .* in |HasPrefix\(|\.(is|Is|As)\(|[Ee]quals?\(|[Cc]ompare|\binstanceof\b/,
+  ],
   [oneOf("validate"), /\b(check|assert)\w*\(/],
   [oneOf("hash"), /hash|\b(sha\d+|md5)\b/i],
   [oneOf("serialise serialize"), /\b(dumps|stringify|Marshal)\(/],
+  [oneOf("parse"), /\b(loads?|safe_load|Unmarshal)\(/],
   [oneOf("synchronously"), /Sync\(/],
   [oneOf("union"), /^(export )?type .*= .*\|/],
-  [oneOf("alias name"), /^[\w$]+ as [\w$]+,?$/],
-  [oneOf("message saying"), /(Error|errors\.New|Errorf)\(["'`]/],
+  [oneOf("just kept same"), /^(\w+ )?[\w.]+ += [\w.]+;?$/],
+  [oneOf("register listener listen event"), /\.(on|once|addEventListener)\(/],
+  [oneOf("message saying reading"), /(Error|errors\.New|Errorf)\(["'`]/],
+  [oneOf("text message"), /^[\w%.:!-]+( [\w%.:!-]+)+$/],
   [oneOf("guard"), /\): \w+ is \w/],
 ];
 /** Verbs that say no more than that a call's result is used, which a line shows by keeping or returning it. */
@@ -92,7 +98,7 @@ const isLiteral = (word: string): boolean => /^(["']|-?\d)/.test(word);
 
 /** Whether a word that is code, a literal or a sign stands in the evidence as it is, and not only in its parts. */
 function standsWhole(word: string, { evidence, line, target, names }: Context): boolean {
-  if (/^["']/.test(word)) return figures(evidence).includes(figures(word));
+  if (/^["']/.test(word)) return figures(evidence).includes(figures(word)) || evidence === word.slice(1, -1);
   if (/\w[[<]|^[*[@<>=!]/.test(word)) return evidence.replace(/\s/g, "").includes(word.replace(/\s/g, ""));
   const known = identifiersIn([evidence, line, target.location, ...target.symbol, ...names].join(" "));
   return !/\p{Ll}\p{Lu}|\p{L}[_.]\p{L}/u.test(word) || identifiersIn(word).every((name) => known.includes(name));
@@ -155,9 +161,7 @@ export function beyondEvidence(written: string[], context: Context): string[] {
       ? SHOWN_BY_SETTING.some(([said, entry]) => said.test(stem) && entry.test(line))
       : OBTAINING.test(stem) && KEEPS_RESULT.test(line));
   const isShortened = (stem: string): boolean =>
-    stem.length > 5 &&
-    !FACTUAL.test(stem) &&
-    [...shown].some((other) => (other.length > 3 && stem.startsWith(other)) || other === `${stem}rc`);
+    stem.length > 5 && !FACTUAL.test(stem) && [...shown].some((short) => short.length > 3 && stem.startsWith(short));
   const isShown = (part: string): boolean =>
     stems(part).some((stem) => shown.has(stem) || isPlain(stem) || isShortened(stem));
   const isOnLine = (word: string): boolean => /^[A-Za-z]\w*[A-Z_.][\w.]*$/.test(word) && line.includes(word);
@@ -176,6 +180,7 @@ export function beyondEvidence(written: string[], context: Context): string[] {
       return true;
     // `OPTIONS` is a value, though "options" is a plain word.
     if (/^[A-Z]{4,}$/.test(word) && stems(word.toLowerCase()).some(isPlain)) return !evidence.includes(word);
-    return !isOnLine(word) && !partsOfNames(word).every(isShown);
+    const namesFile = target.location.toLowerCase().includes(`.${word.toLowerCase()}rc`);
+    return !isOnLine(word) && !namesFile && !partsOfNames(word).every(isShown);
   });
 }

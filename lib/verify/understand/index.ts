@@ -8,7 +8,7 @@ import { type Context, check, complete, type Reading } from "./check.js";
 import { ClauseReader } from "./clauses.js";
 import { beyondEvidence } from "./coverage.js";
 import { isEnglish, readByEvidence, readDeclaration, withoutPlace } from "./evidence.js";
-import { readFileClaim, readPresumption } from "./missing-file.js";
+import { readFileClaim, readPresumption } from "./existence.js";
 import { readDependency, readVersion } from "./packages.js";
 import { isRemark, withoutAsides } from "./remarks.js";
 import { readSetting } from "./settings.js";
@@ -16,6 +16,8 @@ import { DENIAL, toWords } from "./words.js";
 
 /** A longer assertion is an explanation, and the ways to cut it grow fast. */
 const MOST_WORDS = 40;
+
+const DECLARATION = /^[\w$.#]*[(:<]|^(export|async|def|func|function|class|interface|type|const|static) .*[(=:]/;
 
 function kindOf({ place, target }: Subject): Context["kind"] {
   if (place.kind === "file" && isDataFile(place.name)) return "data";
@@ -87,16 +89,14 @@ export function understand(
   const { sentence, asides } = withoutAsides(toWords(assertion));
   if (sentence.split(" ").length > MOST_WORDS) return { readings: [], fallback: [], presumed: [] };
   const declares = kind === "package" || kind === "folder" || isManifest(subject.place.name);
-  const pasted = /^[\w$.#]*[(:<]|^(export|async|def|func|function|class|interface|type|const|static) .*[(=:]/.test(
-    assertion,
-  )
-    ? readDeclaration(assertion, context)
-    : [];
+  const code = assertion.replace(/^(?:[Tt]he |[Ii]ts )?(?:full )?signature is:? `?(.*?)`?$/, "$1");
+  const pasted = DECLARATION.test(code) ? readDeclaration(code, context) : [];
+  const signed = pasted.length > 0 && code !== assertion;
   const readings = [
-    ...readFileClaim(toWords(assertion), context, subject.place.kind === "nothing"),
+    ...readFileClaim(assertion, context, subject.place.kind === "nothing"),
     ...(kind === "package" ? readVersion(sentence, context) : []),
     ...(declares ? readDependency(sentence, context) : []),
-    ...(kind === "data" ? readSetting(sentence, context) : new ClauseReader(context).clause(sentence)),
+    ...(kind === "data" ? readSetting(sentence, context) : signed ? [] : new ClauseReader(context).clause(sentence)),
     ...(pasted.length ? [complete(...pasted)] : []),
   ];
   // What a reading leaves over may be just what the evidence shows.

@@ -84,7 +84,7 @@ function readItem(phrase: string, { evidence, kind, names }: Context, inList: bo
   const all = front
     .replace(inList ? /^(on|all|from|to|when|with|has|is)$/ : /^$/, "`$1`")
     .replace(
-      /(?<=^(?:an?|the) )(on|all|from|to|when|with|has|is|as|of|by|in|only|not)(?= (?:method|function|parameter|argument|option|field)$)/,
+      /(?<=^(?:an?|the) )(on|all|from|to|when|with|has|is|as|of|by|in|not)(?= (?:method|function|parameter|argument|option|field)$)/,
       "`$1`",
     )
     .split(" ");
@@ -115,11 +115,13 @@ function readItem(phrase: string, { evidence, kind, names }: Context, inList: bo
   const words = isBare ? all.slice(-2) : kept;
   const written = isBare ? words[0] : nameAmong(words, quoted);
   const name = written && (nameIn(written) ?? readNamedType(reveal(written))?.path.join("."));
-  if (!written || !name || /^\d/.test(name)) return undefined;
+  if (!written || !name || /^\d|^func(tion)?\(/.test(reveal(written))) return undefined;
 
   const others = words.toSpliced(words.indexOf(written), 1);
   const next = words[words.indexOf(written) + 1] ?? "";
-  const typeWords = others.filter((each) => (isTypeWord(each) && !isRole(each)) || isCode(each) || isCapital(each));
+  const typeWords = others.filter(
+    (each) => each !== "API" && ((isTypeWord(each) && !isRole(each)) || isCode(each) || isCapital(each)),
+  );
   const plain = others.filter((each) => !typeWords.includes(each) && !isVocabulary(each));
   const isQuoted = quoted.includes(name.replace(/.*\./, ""));
   // The noun after a name only sorts it, as in "a Stream transport".
@@ -141,7 +143,10 @@ function readItem(phrase: string, { evidence, kind, names }: Context, inList: bo
   const isBacked = isQuoted && (!isVocabulary(written) || isRole(next) || evidence === name);
   const sure = mayBeType
     ? evidence === name || (isBacked && /^[A-Z]+$/.test(name))
-    : isCode(written) || isCapital(written) || isNamed || isBacked;
+    : isCode(written) ||
+      (isCapital(written) && unread.length === 0 && !/^(file|module)$/.test(next)) ||
+      isNamed ||
+      isBacked;
   return {
     name,
     role: others.filter(isRole).map(singular).at(-1),

@@ -13,7 +13,7 @@ const ABOUT_VERSIONS =
 const ABOUT_DEPENDENCIES =
   oneOf(`${COMMON} depends? dependenc(y|ies) deps? requires? required requirements? declares? declared lists? listed
   pins? pinned pulls uses? needs? not no any range constraint third-party external only just section block marked specifies (dev|peer|optional)Dependenc(y|ies)
-  been dropped removed modules root major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
+  appears project.dependencies been dropped removed modules root major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
 const DEPENDING = /depend|(under|in) the \S+ extra$|dev-only|\bdeps?\b|require|\bpin(s|ned)?\b|\buses\b|pulls in/i;
 const VERSION = /^[<>=^~!]{0,2}v?\d+(\.(\d+|x|\*))*([-+][\w.-]*)?(,[<>=!]+[\d.]+)*$/;
 const BOUNDS: [RegExp, string][] = [
@@ -79,7 +79,7 @@ function groupOf(sentence: string): string | undefined {
     ["indirect", /\bindirect\b/],
     [
       "runtime",
-      /\b(runtime|production|regular|mandatory|hard|core|required (?=dep))|(under|in) (the |its )?`?"?dependencies\b/,
+      /\b(runtime|production|regular|mandatory|hard|core|required (?=(project )?dep))|project\.dependencies|(under|in) (the |its )?`?"?dependencies\b/,
     ],
     ["direct", /\bdirect(ly)?\b/],
   ];
@@ -127,7 +127,9 @@ export function readDependency(sentence: string, context: Context): Reading[] {
     // "Is pinned" and "is not pinned" speak of a range that the sentence does not give.
     (isPin && !range) ||
     names.some((name) => NUMBERS.includes(name)) ||
-    names.some((name) => /^[a-z]+(ly|ed|ing)$/.test(name) && !context.evidence.includes(name)) ||
+    names.some(
+      (name) => /^[a-z]+(ly|ed|ing)$/.test(name) && !context.evidence.includes(name) && !said.startsWith(`${name} is `),
+    ) ||
     group?.includes(",") ||
     (negated && / extra$/.test(sentence)) ||
     names.some((name) => !/^(\*|@?[\w./-]+)$/.test(name) || /^(python|node(\.js)?|go)$/i.test(name))

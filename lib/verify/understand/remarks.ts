@@ -17,7 +17,7 @@ export function withoutAsides(words: string): { sentence: string; asides: string
   const isAside = (word: string, i: number): boolean =>
     i > 0 &&
     /^\(.*\)$/.test(word) &&
-    !/^(takes|accepts|returns|returning|is|as|signature|of|an?|the|->)$/.test(all[i - 1] ?? "") &&
+    !/^(takes|accepts|returns|returning|gives|back|are|is|as|signature|of|an?|the|->)$/.test(all[i - 1] ?? "") &&
     !/\)$/.test(all[i - 1] ?? "");
   return {
     sentence: all.filter((word, i) => !isAside(word, i)).join(" "),

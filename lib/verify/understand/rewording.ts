@@ -16,10 +16,10 @@ const VERBS = new RegExp(
     expose offer ship come exist live export re-?export return give hand resolve extend inherit derive descend embed
     get conform call invoke delegate forward wrap instantiate create construct build make end run raise throw import pull
     load mention say use reference read check refer default fall start equal evaluate set look
-    keep want yield write defer override map emit pick belong know`)}$`,
+    keep consist want yield write defer override map emit pick belong know`)}$`,
 );
 const OTHER_STARTS =
-  /^(is|has|can|may|must|goes|carries|satisfies|relies|subclasses|accesses|passes|only|just|default-exports|inherited|promoted|initiali[sz]es|directly|eventually|ultimately|indirectly|does|do|never|not|lacks)$/;
+  /^(is|mixes|has|can|may|must|goes|carries|satisfies|relies|subclasses|accesses|passes|only|just|default-exports|inherited|promoted|initiali[sz]es|directly|eventually|ultimately|indirectly|does|do|never|not|lacks)$/;
 
 /** A verb as it stands after "it". Nothing for a word that is no verb of ours. */
 export function inflected(word: string): string | undefined {
@@ -57,7 +57,8 @@ export function affirmed(predicate: string): { text: string; negated: boolean } 
     : { text: plain, negated: false };
 }
 
-const ITS = "(?:[Tt]he |[Ii]ts |(\\S+?)'s )?";
+const ITS = "(?:[Ii]ts |(?:[Tt]he )?(\\S+?)'s |[Tt]he )?";
+const PLACE = "(first|second|third|fourth|last)";
 const swap = (
   pattern: string,
   replacement: (...parts: (string | undefined)[]) => string,
@@ -93,7 +94,38 @@ const SWAPS = [
       return `has as its ${place} ${noun} ${name} ; ${name} ${rest}`;
     },
   ),
-  swap("(?:[Tt]he )?return annotation is (?:plain |just )?(.+)", (type) => `returns ${type}`),
+  swap(
+    `${ITS}(?:declared )?(?:return annotation|result type|result is typed(?: as)?|(?:return type|result)(?= is (?:plain|just) ))(?: is)? (?:plain |just )?(.+)`,
+    (owner = "", type) => `${owner} is annotated as returning ${type}`,
+  ),
+  swap(
+    `${ITS}(?:parameters|arguments|params|parameter order) (?:are|is) (?!optional|required|all|both)(.+ (?:,|and) .+|\\(.*\\))`,
+    (owner = "", list = "") =>
+      list.startsWith("(") ? `${owner} takes ${list}` : `${owner} takes ${list} in this order`,
+  ),
+  swap(
+    `(?:(?:[Ii]t )?has an? (optional |required )?${PLACE} (?:parameter|argument)(?: ,| called| named)?|(?:[Ii]ts|[Tt]he) ()${PLACE} (?:parameter|argument) is(?= \\w+(?::| , typed| [*[]))) (\\w+)(?:(?::| of type| , typed(?: as)?| (?=[*[])) ?(\\S+))?`,
+    (quality, place, _, otherPlace, name, type) =>
+      [
+        `has as its ${place ?? otherPlace} parameter \`${name}\``,
+        quality && `\`${name}\` is ${quality.trim()}`,
+        type && `\`${name}\` is of type ${type}`,
+      ]
+        .filter(Boolean)
+        .join(" ; "),
+  ),
+  swap(
+    "(?:(\\S+) )?(?:[Ll]ets you|[Yy]ou can) (?:pass|set) (?:an? (?:custom )?)?(\\S+)",
+    (owner = "", name = "") => `${owner} supports \`${reveal(name)}\``,
+  ),
+  swap(
+    "[Yy]ou can call (\\S+) on (?:an?|the) (\\S+)",
+    (name = "", owner) => `${owner} has a \`${reveal(name)}\` method`,
+  ),
+  swap(
+    "(\\S+) is (not )?(?:imported(?: here)?|required here)",
+    (name, not) => `${not ? "does not import" : "imports"} ${name}`,
+  ),
   swap("[Tt]he default (parameter|argument) (is .+)", (noun, rest) => `the \`default\` ${noun} ${rest}`),
   swap("(\\S+) does not (?:appear|occur)", (text) => `does not mention ${text}`),
   swap("[Tt]here is no (?:reference to|mention of|use of) (.+)", (thing) => `does not reference ${thing}`),

@@ -5,8 +5,10 @@ import { isUnbacked, readValue, splitList } from "./phrases.js";
 import { isCode, oneOf, reveal } from "./words.js";
 
 const NOISE = oneOf(
-  "the an? its our this field key option setting entry directive flag section table compiler compile mode default package project config value property monorepo declared configured minimum required supported",
+  "the an? its our this field key option setting entry directive flag section table compiler compile mode default package project config value property monorepo declared configured minimum required supported list array globs published just",
 );
+
+const NAMES_KEY = / (script|extra|key|field|section|entry|workspaces)$/;
 
 /** The keys that some words name, such as `scripts.test` for "the test script". */
 function keysOf(phrase: string, { names, target }: Context): { keys: string; guessed: boolean } | undefined {
@@ -51,8 +53,15 @@ function keysOf(phrase: string, { names, target }: Context): { keys: string; gue
 
 function readStatement(words: string, context: Context): Reading[] {
   const target = { location: context.target.location, symbol: [] };
-  const negated = / (not|no) |^(not|no) /.test(words);
-  const text = withBounds(words.replace(/(?:(?:does|do) )?not /, "").replace(/\bno /, "a "));
+  const negated = / (not|no) |^(not|[Nn]o) /.test(words);
+  const text = withBounds(
+    words
+      .replace(/(?:(?:does|do) )?not /, "")
+      .replace(/\b[Nn]o /, "a ")
+      .replace(/ list(?= includes| contains)/, "")
+      .replace(/^(.+) is (?:defined|present)$/, "has $1"),
+  );
+  const isSetTo = / is set to /.test(text);
   const about = (phrase: string, relation: string, values: (string | undefined)[]): Reading[] => {
     const found = keysOf(phrase || context.target.symbol.join("."), context);
     if (!found || values.includes(undefined) || (negated && values.length > 1)) return [];
@@ -62,7 +71,9 @@ function readStatement(words: string, context: Context): Reading[] {
           check(target, "value", `${found.keys}${relation}${value}`, {
             negated,
             guessed: found.guessed || target.location.endsWith("go.mod"),
-            verifiesOnly: isUnbacked(value ?? "", context.evidence) && relation !== " includes ",
+            verifiesOnly: relation
+              ? isUnbacked(value ?? "", context.evidence) && relation !== " includes " && !isSetTo
+              : !negated && !NAMES_KEY.test(phrase) && !isCode(phrase) && !context.evidence.includes(found.keys),
           }),
         ),
       ),
@@ -70,7 +81,9 @@ function readStatement(words: string, context: Context): Reading[] {
   };
   const one = (phrase = ""): string | undefined => readValue(phrase, true);
   const items = (phrase = ""): (string | undefined)[] =>
-    splitList(phrase.replace(/ with /, " and ")).map((item) => one(item.replace(/^(the|an?) /, "")));
+    splitList(phrase.replace(/ (with|on|to) | (?=--?\w)/g, " and ")).map((item) =>
+      one(item.replace(/^(the|an?) /, "")),
+    );
   const includes = (keys: string, list: string | undefined): Reading[] =>
     about(keys.replace(/\b(en|dis)abled (\S+)$/, "$2 $1able"), " includes ", items(list));
   const wordings: [RegExp, (...parts: string[]) => Reading[]][] = [
@@ -84,7 +97,7 @@ function readStatement(words: string, context: Context): Reading[] {
       (runtime = "", version) => about(`${runtime} version`, " = ", [/^go$/i.test(runtime) ? version : `>=${version}`]),
     ],
     [
-      /^(?:[Tt]he build backend is|(?:.* )?(?:builds|is built) with|(?:.* )?uses(?= \S+ as (?:its|the) build backend$)) ([a-z][\w-]+)(?: as \w+ build backend)?$/,
+      /^(?:[Tt]he build backend is|(?:.* )?(?:builds|built) with|(?:.* )?uses(?= \S+ as (?:its|the) build backend$)) ([a-z][\w-]+)(?: as \w+ build backend)?$/,
       (backend = "") =>
         negated || !target.location.endsWith("pyproject.toml")
           ? []
@@ -106,6 +119,8 @@ function readStatement(words: string, context: Context): Reading[] {
       /^(?:[Tt]he )?(\S+)(?: linter)? is (en|dis)abled$/,
       (linter, state) => (/golangci/.test(target.location) ? includes(`linters's ${state}able`, linter) : []),
     ],
+    [/^(?:.* )?extends (\S+)$/, (base) => includes("`extends`", base)],
+    [/^(?:.* )?(?:has|sets|is declared as) ("[\w-]+"): (\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
     [/^(?:.* )?(workspaces) are (.+)$/, (keys = "", list) => includes(keys, list)],
     [/^(?:.* )?is (?:an? )?(?:ESM|ES module)(?:-only)?(?: package)?$/, () => about("`type`", " = ", ['"module"'])],
     [

@@ -1,15 +1,28 @@
-import { type Check, type Context, check, type Reading } from "./check.js";
+import type { Verb } from "../../claims/claim.js";
+import { type Check, type Context, check, complete, lenient, type Reading } from "./check.js";
+import { isRemark } from "./remarks.js";
 import { affirmed } from "./rewording.js";
 import { RULES } from "./rules/index.js";
 import { KINDS_AND_VALUES } from "./rules/kinds.js";
-import type { Subject } from "./subject.js";
+import { type Subject, targetOf } from "./subject.js";
+import { isCode, nameIn } from "./words.js";
 
-/** "Neither A nor B" denies each. To deny "an async method close" denies no one check, and so is not understood. */
+const flip = (each: Check): Check => ({ ...each, negated: !each.negated, verifiesOnly: false });
+
+/** "No static method close" is true if there is no `close` at all, and false if there is one and all else holds of it. */
+function deniedWithQualities({ checks: [presence, ...qualities], unread }: Reading): Reading[] {
+  const isNamed = presence && /^(member|has|option|parameter|exports)$/.test(presence.verb) && !presence.verifiesOnly;
+  if (!isNamed || presence.negated || (unread.length > 0 && !isRemark(unread.join(" ")))) return [];
+  const guards = qualities.map((each) => ({ ...each, verifiesOnly: true, silent: true, guessed: true }));
+  return [lenient(complete(flip(presence))), ...(unread.length ? [] : [complete(...guards, flip(presence))])];
+}
+
+/** "Neither A nor B" denies each. */
 function denied(reading: Reading, text: string): Reading[] {
   const checks = reading.checks.filter(({ refutesOnly, doubtsOnly, silent }) => !refutesOnly && !doubtsOnly && !silent);
   const items = text.split(/ or | nor | , /).length;
-  if (reading.unread.length || checks.length > items) return [];
-  const flip = (each: Check): Check => ({ ...each, negated: !each.negated, verifiesOnly: false });
+  if (reading.unread.length || checks.length > items)
+    return items === 1 && !/ and | from /.test(text) ? deniedWithQualities({ ...reading, checks }) : [];
   // To have no field of a name is not disproved by a method of that name.
   const guards = reading.checks
     .filter(({ doubtsOnly, silent, verifiesOnly }) => doubtsOnly || (silent && verifiesOnly))
@@ -20,6 +33,19 @@ function denied(reading: Reading, text: string): Reading[] {
       // Where finding nothing would not refute the claim, it does not verify its denial.
       unread: checks.some(({ verifiesOnly }) => verifiesOnly) ? [text] : [],
     },
+  ];
+}
+
+/** A name is not used if it is not even mentioned, and it is used if the code has it. */
+function unused(text: string, subject: Subject, { evidence }: Context): Reading[] {
+  const [, word = ""] = /^(?:uses|references|refers to) (\S+)$/.exec(text) ?? [];
+  const name = nameIn(word);
+  if (!name) return [];
+  const absent = (verb: Verb): Check => check(targetOf(subject), verb, name, { negated: true });
+  const isName = (isCode(word) || evidence === name) && !name.includes(".") && targetOf(subject).symbol.length === 0;
+  return [
+    ...(isName ? [lenient(complete(absent("mentions")))] : []),
+    complete({ ...absent("contains"), refutesOnly: true, silent: true }),
   ];
 }
 
@@ -54,6 +80,8 @@ export function readStatement(predicate: string, subject: Subject, context: Cont
     const match = wording.exec(text);
     return [match && read(match.slice(1), subject, context)].flat().flatMap((reading) => reading ?? []);
   });
-  const meant = negated ? readings.flatMap((each) => denied(each, text)) : readings;
+  const meant = negated
+    ? [...unused(text, subject, context), ...readings.flatMap((each) => denied(each, text))]
+    : readings;
   return subject.guessed ? meant.map((each) => guarded(each, subject)) : meant;
 }

@@ -27,7 +27,7 @@ const WHOLE = oneOf(
   "hook callback wrapper adapter preset plugin middleware point entry entrypoint barrel index API CLI list set table map tuple union options",
 );
 const NO_SUBJECT =
-  /(^| )(is|are|has|have|takes|returns|not|no|never|to|with|when|if|unless|or|but|may|might|should|would|was|were|unlike|returned|resulting|result|[,;])( |$)/i;
+  /(^| )(is|are|has|have|takes|returns|not|no|nothing|never|as|can|to|with|when|if|unless|or|but|may|might|should|would|was|were|unlike|returned|resulting|result|[,;])( |$)/i;
 
 const isConstructor = (word: string): boolean => /^(constructor|__init__|initiali[sz]er)$/.test(reveal(word));
 const isOwnName = (word: string, { names }: Context): boolean =>

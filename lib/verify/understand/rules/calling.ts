@@ -148,13 +148,16 @@ const supports: Read = (parts, subject, context) =>
         each && (/ (option|flag|setting|parameter|argument|keyword)s?$/.test(parts[0] ?? "") ? each : lenient(each)),
     );
 
-const returns: Read = ([only, whole = ""], subject) => {
+const returns: Read = ([declared, only, whole = ""], subject, { evidence }) => {
   const phrase = whole.replace(/ (?:, )?(?:and|with) no error$/, "");
-  const items = splitList(phrase.replace(/^an? (?:tuple|pair) of /, "").replace(/^an? \w+ , (?=[*[]\S+$)/, ""));
+  const items = splitList(
+    phrase.replace(/^an? (?:tuple|pair) of |^(?:two|three) values: /, "").replace(/^an? \w+ , (?=[*[]\S+$)/, ""),
+  );
   const isResult = (item: string): boolean =>
-    /^(an?|the) (\S+ ){0,2}\S+$|^[^a-z ]\S*$|^(error|bool|string|int)$/.test(item) &&
+    /^(an?|the) (\S+ ){0,2}\S+$|^[^a-z ]\S*$|^(error|bool|string|int|str|bytes|float)$/.test(item) &&
     !/ (that|which|with|for|if|when) /.test(item);
   const several = items.length > 1 && !/ or /.test(phrase) && items.every(isResult);
+  if (!several && /^an? (tuple|pair) of /.test(phrase) && !phrase.endsWith(")")) return undefined;
   const type = several
     ? `(${items.map((item) => reveal(/^(an?|the) /.test(item) ? item : `a ${item}`)).join(", ")})`
     : (readType(items.length === 1 ? (items[0] ?? "") : phrase) ?? /^(?:an?|the) [a-z]+$/.exec(phrase)?.[0]);
@@ -170,14 +173,15 @@ const returns: Read = ([only, whole = ""], subject) => {
   const value = /^(?:a )?(None|True|False|this)$/.exec(type)?.[1];
   return complete(
     check(targetOf(subject), "returns", value ?? type, {
-      verifiesOnly: (value !== undefined && value !== "this") || listsValues,
+      verifiesOnly:
+        (value !== undefined && value !== "this" && !declared && !evidence.endsWith(`-> ${value}`)) || listsValues,
     }),
   );
 };
 
 export const CALLING: Rule[] = [
   rule(
-    `(?:${TAKES}|has) ${COUNT} (positional )?${ARGUMENTS}(?: (?:besides|other than|apart from|except|beyond) (?:self|the receiver))?`,
+    `(?:${TAKES}|has|declares) ${COUNT} (positional )?${ARGUMENTS}(?: (?:besides|other than|apart from|except|beyond) (?:self|the receiver))?`,
     counted,
   ),
   rule(
@@ -252,7 +256,7 @@ export const CALLING: Rule[] = [
     ),
   ),
   rule(
-    "(?:returns|gives back|gives you|hands back|is (?:typed|declared|annotated) (?:as returning|to return)|has (?:the |an? )?return (?:type|annotation)(?: of)?) (only |just )?(.+)",
+    "(?:returns|gives back|gives you|gives(?= \\()|hands back|(is (?:typed|declared|annotated) (?:as returning|to return)|has (?:the |an? )?return (?:type|annotation)(?: of)?)) (only |just )?(.+)",
     returns,
   ),
   rule("resolves (?:to|with) (.+)", ([phrase = ""], subject) => {

@@ -1,6 +1,6 @@
 // That something is there: it exists, is exported, or is a member of something.
 import type { Verb } from "../../../claims/claim.js";
-import { type Context, check, complete, joined, type Reading } from "../check.js";
+import { type Context, check, complete, joined, lenient, type Reading } from "../check.js";
 import { readThings } from "../noun-phrase.js";
 import { isOwnPlace, type Subject, targetOf } from "../subject.js";
 import { pathOf, thingChecks } from "../things.js";
@@ -65,9 +65,17 @@ const isMemberOf: Read = ([adjectives = "", role = "", owner = ""], subject, con
   );
 };
 
+const isRenamed: Read = ([, inner, outer = ""], subject) => {
+  const [name, exported] = [inner ? nameIn(inner) : subject.name, nameIn(outer)];
+  const file = { location: subject.owner.location, symbol: [] };
+  return name && exported && exported !== "default" && exported !== name
+    ? lenient(complete(check(file, "exports", exported), check(file, "contains", `${name} as ${exported}`)))
+    : undefined;
+};
+
 const PLACE = "(?: (?:(?:in|on|at|from|by|of|under) )?(.+))?";
 const HAS = anyOfWords(
-  "has includes contains lists carries holds keeps adds provides exposes offers ships ships_with comes_with knows",
+  "has includes contains lists carries holds keeps(?!_the) adds provides exposes offers ships ships_with comes_with knows",
 );
 
 export const PRESENCE: Rule[] = [
@@ -103,7 +111,7 @@ export const PRESENCE: Rule[] = [
     "is (?:among|one of|attached to|put on|on) (?:the |its )?(?:module's )?(?:named )?(?:module\\.)?exports()",
     here("exports"),
   ),
-  rule("is (?:listed |included )?in (?:the |its )?`?__all__`?()", here("exports")),
+  rule("is (?:(?:listed |included )?in|part of) (?:the |its )?`?__all__`?()", here("exports")),
   rule("(?:lists|includes|has) (.+) in (?:its )?`?__all__`?", things("exports")),
   rule(
     "is (?:(?:private|internal|local) to the (?:module|file|package)|(?:an? )?module-private(?: \\w+)?)",
@@ -121,6 +129,9 @@ export const PRESENCE: Rule[] = [
       check({ location: subject.owner.location, symbol: [] }, "exports", `default ${targetOf(subject).symbol.at(-1)}`),
     ),
   ),
+  rule("(?:is (?:re-?)?exported()|(?:re-?exports|exports|exposes) (\\S+)) (?:under the name|as) (\\S+)", isRenamed),
+  rule("(?:exports|exposes) (\\S+) as a named export", things("exports")),
+  rule("consists of (.+)", leniently(things("member"))),
   rule("has a default export", (_, subject) => complete(check(targetOf(subject), "exports", "default"))),
   rule(
     "(?:default-exports|exports (?=.+ as (?:its |the )?default))(?: ?the)? ?(\\S+)(?: \\w+)??(?: as (?:its |the )?default(?: export)?)?",

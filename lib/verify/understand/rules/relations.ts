@@ -75,7 +75,10 @@ export const RELATIONS: Rule[] = [
     );
   }),
   rule(`${EXTENDS} (.+)`, forEachName("extends")),
-  rule("(?:is built on(?: top of)?|builds on|is based on) (.+)", leniently(forEachName("extends"))),
+  rule(
+    "(?:is built on(?: top of)?|builds on|is based on|mixes in|is (?:composed|made up) of) (?!a call)(.+)",
+    leniently(forEachName("extends")),
+  ),
   rule("is (?:an?|the) (?:base|parent|super) ?class of (\\S+)", ([heir = ""], subject) => {
     const [base, name] = [targetOf(subject).symbol.at(-1), nameIn(heir)];
     return base && name
@@ -150,7 +153,7 @@ export const RELATIONS: Rule[] = [
         ),
       ),
   ),
-  rule(`(?:is imported|comes|is required|is re-?exported) ${FROM}`, ([module = ""], subject, context) =>
+  rule(`(is imported|comes|is required|is re-?exported) ${FROM}`, ([verb, module = ""], subject, context) =>
     context.kind === "package" || isOwnPlace(module, context) || targetOf(subject).symbol.length === 0
       ? undefined
       : complete(
@@ -158,6 +161,7 @@ export const RELATIONS: Rule[] = [
             { location: subject.owner.location, symbol: [] },
             "imports",
             `${targetOf(subject).symbol.at(-1)} from ${reveal(module)}`,
+            { verifiesOnly: verb === "comes" },
           ),
         ),
   ),
@@ -168,7 +172,7 @@ export const RELATIONS: Rule[] = [
   ),
 
   rule(
-    '(?:mentions|says|(?:has|contains|carries) the (?:error )?(?:text|string|message|comment)|(?:is tagged(?: with| as)?|has the (?:struct )?tag)(?= \\S*\\w:")) (\\S+)',
+    '(?:mentions|says|(?:has|contains|carries) the (?:error |debug )?(?:text|string|message|comment)|(?:is tagged(?: with| as)?|has the (?:struct )?tag)(?= \\S*\\w:")) (\\S+)',
     ([text = ""], subject) =>
       complete(check(targetOf(subject), "mentions", reveal(text).replace(/^(["'])(.*)\1$/, "$2"))),
   ),
