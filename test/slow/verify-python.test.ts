@@ -71,6 +71,36 @@ test("the interpreter tells the names, members and signatures of its compiled mo
      true    pkg/__init__.py#isclose parameter rel_tol`,
   ));
 
+test("the interpreter settles the names of standard modules whose source leaves them open", () =>
+  expectClaims(
+    project({}),
+    `false   heapq exports heappeek
+     true    heapq.heappush parameter item
+     false   inspect member isasyncfunction
+     true    http.client member NOT_FOUND
+     false   io member Stream
+     true    multiprocessing exports Pool
+     false   multiprocessing exports current_thread
+     true    multiprocessing.Process parameter daemon
+     unknown multiprocessing.Queue is class
+     true    concurrent.futures.ThreadPoolExecutor parameter initializer
+     false   concurrent.futures.ProcessPoolExecutor parameter thread_name_prefix
+     true    subprocess member CREATE_NEW_CONSOLE`,
+  ));
+
+test("a compiled base class has the members and the bases that the interpreter tells", () =>
+  expectClaims(
+    project({ "a.py": "import io\nclass Body(io.IOBase): pass\nclass Binary(io.BufferedReader): pass\n" }),
+    `true    a.py#Body member readline
+     false   a.py#Body member json
+     unknown a.py#Body member name
+     true    a.py#Binary extends io.BufferedReader
+     false   a.py#Binary extends io.TextIOWrapper
+     false   a.py#Binary extends dict
+     unknown a.py#Binary extends io.BufferedIOBase
+     unknown a.py#Binary extends Iterator`,
+  ));
+
 test("a name of another platform is refuted only for the platform that was asked", async () => {
   const root = project({});
   for (const line of ["os.startfile exists", "sys exports getwindowsversion", "socket.socket member ioctl"]) {

@@ -366,3 +366,114 @@ func Open(_ string, mode int) error { return nil }`,
      false   sys exports Generate
      unknown sys#Fixture exists`,
   ));
+
+test("a defined Go type is none of the kinds that differ from what lies beneath it", () =>
+  expectClaims(
+    {
+      "a.go": `package a
+
+type State int
+type kind uint8
+type Level int8
+type Number string
+type Names []string
+type Value interface{ Get() any }
+type Stringer interface{ String() string }
+type Config struct{ Level Level }
+type ResponseWriter interface{}
+type Context struct{}
+
+const top = 1 << 63
+
+func (s State) String() string { return "" }
+func (s State) Error() string { return "" }
+func Now() State { return 0 }
+func Kind() kind { return 0 }
+func Both() (State, error) { return 0, nil }
+func Parse() Number { return "" }
+func All() Names { return nil }
+func Held() Value { return nil }
+func Any() interface{} { return nil }
+func Get(url string, cfg Config) {}
+func Serve(c *Context, w ResponseWriter) {}
+`,
+    },
+    `false   a.go#State type a string
+     true    a.go#State type an integer
+     unknown a.go#State type a Stringer
+     unknown a.go#State type an error
+     false   a.go#State type a Config
+     false   a.go#kind type an int
+     true    a.go#kind type an integer
+     unknown a.go#Level type an int
+     false   a.go#Config.Level type a bool
+     true    a.go#Now returns a State
+     false   a.go#Now returns a string
+     unknown a.go#Now returns an int
+     unknown a.go#Now returns an error
+     false   a.go#Kind returns an int
+     true    a.go#Both returns (a State, an error)
+     false   a.go#Both returns (a string, an error)
+     unknown a.go#Parse returns a number
+     false   a.go#All returns a string
+     true    a.go#All returns a slice
+     unknown a.go#Held returns a string
+     false   a.go#Any returns an error
+     false   a.go#Get parameters a context, ...
+     false   a.go#Get parameters ..., a *Config, ...
+     true    a.go#Serve parameters a context, the response writer
+     false   a.go#top value 1 << 31
+     true    a.go#top value 9223372036854775808`,
+  ));
+
+test("a generic Go type implements an interface whose type parameters stand in the same places", () =>
+  expectClaims(
+    {
+      "a.go": `package a
+
+type Cache[K comparable, V any] interface{ Get(key K) V }
+type Flipped[K comparable, V comparable] interface{ Cache[V, K] }
+type LRU[A comparable, B any] struct{}
+type Outer[A comparable, B comparable] struct{ LRU[B, A] }
+type Same[A comparable, B any] struct{}
+
+func (c *LRU[X, Y]) Get(key X) (value Y) { return }
+func (c *LRU[X, Y]) MarshalJSON() {}
+func (c *LRU[X, Y]) Scanner() {}
+func (c *Same[X, Y]) Get(key X) X { return key }
+`,
+    },
+    `true    a.go#LRU implements Cache
+     true    a.go#LRU implements Cache[A, B]
+     unknown a.go#LRU implements Cache[B, A]
+     unknown a.go#LRU implements Flipped
+     unknown a.go#Outer implements Cache
+     unknown a.go#Same implements Cache
+     true    a.go#LRU implements MarshalJSON
+     unknown a.go#LRU implements Scanner`,
+  ));
+
+test("a call through one imported Go package is no call through another", () =>
+  expectClaims(
+    {
+      "a.go": `package a
+
+import (
+	"encoding/gob"
+	"io/ioutil"
+	"net/http"
+	"net/url"
+	v1 "example.org/api/core/v1"
+)
+
+func Load() { gob.NewDecoder(nil); ioutil.ReadAll(nil); http.DefaultClient.Do(nil); v1.Add() }
+func Show(all []url.URL) { for _, url := range all { url.String() } }
+`,
+    },
+    `true    a.go#Load calls gob.NewDecoder
+     false   a.go#Load calls json.NewDecoder
+     false   a.go#Load calls io.ReadAll
+     unknown a.go#Load calls Client.Do
+     true    a.go#Load calls core.Add
+     unknown a.go#Show calls URL.String`,
+  ));

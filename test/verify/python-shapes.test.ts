@@ -290,7 +290,7 @@ def __getattr__(name):
      false   a.py#A._work is property
      true    a.py#A._work is private
      true    a.py#A.make is static
-     unknown a.py#A.load is static
+     false   a.py#A.load is static
      true    a.py#A.make signature make(first)
      unknown a.py#legacy exists
      false   a.py#modern exists
@@ -386,4 +386,107 @@ Open = namedtuple("Open", ["a", *MORE])
      true    a.py#Colour.RED value 1
      false   a.py#Colour member BLUE
      unknown a.py#Open member b`,
+  ));
+
+test("a Python default that is one function or class is no other", () =>
+  expectClaims(
+    {
+      "a.py": `def full(): ...
+def half(): ...
+def lazy_half(): ...
+def do_nothing(): ...
+def get(): ...
+whole = full
+class Never: ...
+class After: ...
+never = Never()
+other = Never()
+def run(jitter=full, digest=lazy_half, hook=do_nothing, stop=never, method="get", poll=0.05, third=0.333): ...
+LARGE = 2 ** 64 - 1
+`,
+    },
+    `true    a.py#run default jitter = whole
+     false   a.py#run default jitter = half
+     false   a.py#run default jitter = None
+     unknown a.py#run default jitter = True
+     unknown a.py#run default jitter = elsewhere
+     unknown a.py#run default digest = half
+     unknown a.py#run default hook = None
+     true    a.py#run default stop = Never()
+     false   a.py#run default stop = After(3)
+     unknown a.py#run default stop = other
+     true    a.py#run default method = get
+     false   a.py#run default method = half
+     false   a.py#run default poll = 0.1
+     unknown a.py#run default third = 0.3
+     true    a.py#LARGE value 18446744073709551615
+     false   a.py#LARGE value 2 ** 63 - 1
+     unknown a.py#LARGE value 1.8446744073709552e19`,
+  ));
+
+test("a Python class or module is open only to the names that its code can add", () =>
+  expectClaims(
+    {
+      "a.py": `import functools, typing
+if typing.TYPE_CHECKING:
+    Lock = Hint = int
+else:
+    Lock = str
+class Job:
+    def do(self, f): functools.update_wrapper(self.func, f)
+class Wrapper:
+    def __init__(self, f): functools.update_wrapper(self, f)
+@unknown
+class Made: ...
+`,
+      "closed.py": `def __getattr__(name):
+    global PATH
+    if name == "PATH":
+        value = 1
+    else:
+        raise AttributeError(name)
+    return value
+`,
+      "open.py": `def __getattr__(name):
+    if name == "PATH":
+        return 1
+    elif name.isupper():
+        return 2
+    else:
+        raise AttributeError(name)
+`,
+    },
+    `true    a.py exports Lock
+     unknown a.py exports Hint
+     false   a.py#Job member months
+     false   a.py#Job member __html__
+     unknown a.py#Job member __hash__
+     unknown a.py#Wrapper member months
+     unknown a.py#Wrapper member __wrapped__
+     unknown a.py#Made member __html__
+     unknown closed.py member PATH
+     false   closed.py member ZONE
+     unknown open.py member ZONE`,
+  ));
+
+test("Python types that are described in words, and calls through one of two modules", () =>
+  expectClaims(
+    {
+      "a.py": `import json, pickle
+from typing import Callable, Iterator
+from . import compat
+def each() -> Iterator[Callable]: ...
+def pages() -> Iterator[list[str]]: ...
+def serve(sockets: list[int] | None = None): ...
+def load(text): return pickle.loads(text)
+def relay(text): return compat.loads(text)
+def use(codec, text): return codec.loads(text)
+`,
+    },
+    `false   a.py#each returns a list of callables
+     unknown a.py#pages returns a list
+     true    a.py#serve parameters an optional list of sockets
+     false   a.py#load calls json.loads
+     unknown a.py#relay calls json.loads
+     unknown a.py#use calls json.loads`,
   ));

@@ -39,16 +39,41 @@ export const isDescription = (type: string): boolean => /^(an?|the) /.test(type)
 const singular = (word: string): string =>
   word !== "bytes" && isTypeWord(word.replace(/s$/, "")) ? word.replace(/s$/, "") : word;
 
+const SCALAR = /^(string|str|text|number|numeric|u?int\d*|integer|float\d*|bool|boolean)$/;
+const LAZY = /^(?:\w+\.)*(?:Async)?(?:Iterator|Generator)\[(.*)\]$/s;
+
+/**
+ * Go's `State~int` is the defined type `State` with an `int` beneath it, and `~int` is the declaration of such a type.
+ * A `State` is no string. Whether it is "an int" is a matter of wording, except in its declaration.
+ */
+function fitsDefined(name: string, beneath: string, description: string): Truth {
+  if (name && fitsDescription(name, description)) return true;
+  const [, word = "", noun] = /^(?:(?:an?|the) )?(\w+)(?: (number|value|type))?$/.exec(description) ?? [];
+  if (!isTypeWord(word) || name.toLowerCase().includes(word.slice(0, 3))) return undefined;
+  if (word === "int" && (beneath.startsWith("uint") || /\bDuration$/.test(name))) return false;
+  if (!SCALAR.test(beneath)) {
+    // A struct may be a decimal number, and a slice of bytes may be text.
+    return SCALAR.test(word) && !/^(number|numeric|text)$/.test(word) ? false : undefined;
+  }
+  // Its methods may make it an error, and its bits a set.
+  const fits = /^(error|set|bytes|callback)$/.test(word) ? undefined : fitsDescription(beneath, word);
+  return fits && (name || noun === "number") ? undefined : fits;
+}
+
 /** Whether a type, as it is written, is what a description such as `an array of strings` says. */
 export function fitsDescription(written: string, description: string): Truth {
   // A variadic parameter is described by its element as often as by its slice.
   if (written.startsWith("..."))
     return anyOf([written.slice(3), `[]${written.slice(3)}`].map((each) => fitsDescription(each, description)));
+  const [, defined = "", beneath] = /^([^~]*)~(\w+)$/.exec(written) ?? [];
+  if (beneath) return fitsDefined(defined, beneath, description);
   const [, front = "", element] =
     /^(?:(?:an?|the) )?(.+?)(?: (?:of|to|for|resolving to) (.+))?$/s.exec(description) ?? [];
   const words = front.split(" ").map(singular);
   const head = words.at(-1) ?? "";
   const inner = element ?? (words.length === 2 && KINDS.some(([kind]) => kind.test(head)) ? words[0] : undefined);
+  const isSpeltOut = words.length > 1 && /^\*?(?:\w+\.)*(\w+)$/.exec(written)?.[1]?.toLowerCase() === words.join("");
+  if (isSpeltOut && element === undefined) return true;
   // In "an ok bool" and "the test hook", the first word only says what it is for.
   const isLabelled =
     words.length === 2 &&
@@ -79,6 +104,10 @@ export function fitsDescription(written: string, description: string): Truth {
   // An async function "returns" what its promise holds.
   const awaited = /^Promise<(.*)>$/s.exec(written)?.[1];
   if (awaited) return fitsDescription(awaited, description) === false ? false : undefined;
+  // An iterator is no list, but a generator or a context manager may be said to return what it yields.
+  const [yielded] = splitOutside(LAZY.exec(written)?.[1] ?? "", ",");
+  if (yielded && /^(list|dict|dictionary|set|tuple)$/.test(head))
+    return fitsDescription(yielded, head) === false ? false : undefined;
   if (
     (/^(int|integer|float)$/.test(head) && written === "number") ||
     (head === "int" && /^u?int\d*$/.test(written)) ||

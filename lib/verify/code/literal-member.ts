@@ -1,6 +1,6 @@
 import { type Answer, instead, isAnswer, no, unsure } from "../answer.js";
 import type { Entity } from "./language.js";
-import { evaluate, type Literal, settled } from "./literal.js";
+import { definitionOf, evaluate, type Literal, settled } from "./literal.js";
 import { opaqueEntity } from "./opaque-entity.js";
 
 function textOf(literal: Literal): string {
@@ -10,7 +10,8 @@ function textOf(literal: Literal): string {
   if (value.kind === "list") return `[${value.items.map(textOf).join(", ")}]`;
   if (value.kind === "record")
     return `{${[...value.entries].map(([key, each]) => `${JSON.stringify(key)}: ${textOf(each)}`).join(", ")}}`;
-  return value.kind === "name" ? value.name : "?";
+  const named = definitionOf(literal) ? literal : value;
+  return named.kind === "name" ? named.name : "?";
 }
 
 /** The names that an element of a list goes by. */

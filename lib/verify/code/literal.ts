@@ -6,7 +6,7 @@ export type Literal =
   | { kind: "list"; items: Literal[]; ordered: boolean }
   | { kind: "record"; entries: Map<string, Literal> }
   | { kind: "name"; name: string; value: Literal | undefined }
-  | { kind: "call"; callee: string; items: Literal[]; constructs: boolean }
+  | { kind: "call"; callee: string; items: Literal[]; constructs: boolean; definition?: string }
   | { kind: "unread"; text: string };
 
 const STRING = /[rbuRBU]{0,2}(?:"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|`[^`]*`/;
@@ -36,6 +36,20 @@ const scalar = (value: Extract<Literal, { kind: "scalar" }>["value"]): Literal =
 export const settled = (literal: Literal): Literal =>
   literal.kind === "name" && literal.value ? settled(literal.value) : literal;
 
+/** What a language resolves the name of a function or a class to. `identity` tells it from every other one. */
+export const definition = (identity: string): Expression => ({
+  text: `<defined ${identity}>`,
+  resolve: () => undefined,
+});
+
+const identityIn = (text = ""): string | undefined => /^<defined (.*)>$/.exec(text)?.[1];
+
+/** The function or class that a value is. */
+export function definitionOf(literal: Literal): string | undefined {
+  const value = settled(literal);
+  return value.kind === "unread" ? identityIn(value.text) : undefined;
+}
+
 /** A name before a colon is taken as written, although in Python it stands for its value. */
 function keyOf(item: Literal): string {
   if (item.kind === "name") return item.name;
@@ -62,16 +76,29 @@ function numberOf(token: string): number | bigint {
   return Number.isSafeInteger(value) || !/^(0[xob]\w+|\d+)$/i.test(text) ? value : BigInt(text);
 }
 
+const MOST_BITS = 512n;
+
+/** Whole numbers that a `number` cannot hold exactly, such as `1 << 63`. */
+function computeLarge(operator: string, left: unknown, right: unknown): Literal {
+  const [a, b] = [left, right].map((each) =>
+    typeof each === "bigint" ? each : typeof each === "number" && Number.isSafeInteger(each) ? BigInt(each) : undefined,
+  );
+  if (a === undefined || b === undefined) throw new Unreadable();
+  const isSmall = b >= 0n && b <= MOST_BITS;
+  const value = { "+": a + b, "-": a - b, "*": a * b, ...(isSmall && { "<<": a << b, "**": a ** b }) }[operator];
+  if (value === undefined || value > 1n << MOST_BITS || value < -(1n << MOST_BITS)) throw new Unreadable();
+  return scalar(Number.isSafeInteger(Number(value)) ? Number(value) : value);
+}
+
 function compute(operator: string, left: Literal, right: Literal): Literal {
   const [a, b] = [left, right].map(settled).map((each) => (each.kind === "scalar" ? each.value : undefined));
   if (operator === "+" && typeof a === "string" && typeof b === "string") return scalar(a + b);
-  if (typeof a !== "number" || typeof b !== "number") throw new Unreadable();
+  if (typeof a !== "number" || typeof b !== "number") return computeLarge(operator, a, b);
   const bits = a >= 0 && b >= 0 && a < 2 ** 31 && b < 2 ** 31 ? a | b : Number.NaN;
   const value = { "|": bits, "<<": a * 2 ** b, "+": a + b, "-": a - b, "*": a * b, "/": a / b, "**": a ** b }[operator];
   // The languages disagree about a remainder, and about a shift past 31 bits only where JavaScript would overflow.
   const exact = operator === "/" ? Number.isInteger(value) : Math.abs(value ?? Number.NaN) <= Number.MAX_SAFE_INTEGER;
-  if (!exact) throw new Unreadable();
-  return scalar(value);
+  return exact ? scalar(value) : computeLarge(operator, a, b);
 }
 
 /** Reads literals, containers, names and arithmetic on them. Nothing is run; what is more than that stays unread. */
@@ -126,7 +153,8 @@ export function evaluate({ text, resolve }: Expression, depth = 0): Literal {
     if (only?.kind === "list" && /^(Set|(frozen)?set)$/.test(callee)) return { ...only, ordered: false };
     if (only && only.kind !== "name" && WRAPPER.test(callee)) return only;
     const named: Literal[] = entries.size ? [{ kind: "record", entries }] : [];
-    return { kind: "call", callee, items: [...items, ...named], constructs };
+    const meaning = depth < 12 ? resolve(callee) : undefined;
+    return { kind: "call", callee, items: [...items, ...named], constructs, definition: identityIn(meaning?.text) };
   }
 
   function operand(): Literal {

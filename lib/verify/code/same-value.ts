@@ -1,7 +1,7 @@
 import { allOf, anyOf, type Truth } from "../answer.js";
 import { tokensOf } from "../tokens.js";
 import type { Expression } from "./language.js";
-import { evaluate, type Literal, settled } from "./literal.js";
+import { definitionOf, evaluate, type Literal, settled } from "./literal.js";
 
 const spelling = (code: string): string =>
   tokensOf(code.replace(/,(?=\s*[)\]}])|;\s*$/g, ""))
@@ -18,11 +18,18 @@ const isSameName = (a: string, b: string): boolean => `.${a}`.endsWith(`.${b}`) 
 
 function sameScalar(actual: unknown, claimed: unknown): Truth {
   if (actual === claimed) return true;
-  // A fraction may be rounded, and a duration in nanoseconds may be given in seconds or milliseconds.
+  if (
+    [actual, claimed]
+      .map((each) => typeof each)
+      .sort()
+      .join() === "bigint,number"
+  )
+    return sameScalar(Number(actual), Number(claimed)) === false ? false : undefined;
+  // A long fraction may be rounded, and a duration in nanoseconds may be given in seconds or milliseconds.
   if (typeof actual === "number" && typeof claimed === "number" && claimed !== 0) {
-    const decimals = String(claimed).split(".")[1]?.length;
-    if ((decimals && Math.abs(actual - claimed) < 10 ** -decimals) || [1e6, 1e9].includes(actual / claimed))
-      return undefined;
+    const [given = 0, said = 0] = [actual, claimed].map((each) => String(each).split(".")[1]?.length ?? 0);
+    const isRounded = given > 2 && said > 0 && Math.abs(actual - claimed) < Math.min(10 ** -said, Math.abs(actual) / 4);
+    if (isRounded || [1e6, 1e9].includes(actual / claimed)) return undefined;
   }
   // `"5"` for 5 and `null` for `undefined` are slips of the pen more often than claims.
   return String(actual ?? "null") === String(claimed ?? "null") ? undefined : false;
@@ -47,9 +54,21 @@ function sameAsWord(actual: Literal, word: string): Truth {
   return near || /^[A-Za-z_]+\.[A-Za-z]/.test(word) || actual.value === "" ? undefined : false;
 }
 
+/** Two functions or classes. One may wrap another whose name it repeats, as `_lazy_sha1` does. */
+function sameDefinition(actual: string, claimed: string): Truth {
+  const [a = "", b = ""] = [actual, claimed].map((each) => lastOf(each).toLowerCase());
+  return actual === claimed || (a.includes(b) || b.includes(a) ? undefined : false);
+}
+
 export function sameLiteral(written: Literal, said: Literal): Truth {
   if (said.kind === "name" && namesOf(written).some((name) => isSameName(name, said.name))) return true;
   const [actual, claimed] = [settled(written), settled(said)];
+  const [defined, meant] = [actual, claimed].map(definitionOf);
+  if (defined && meant) return sameDefinition(defined, meant);
+  if (meant && said.kind === "name") return sameAsWord(actual, said.name);
+  // A function that does nothing may be called None.
+  if (defined && claimed.kind === "scalar" && claimed.value === null)
+    return /none|nothing|no_?op|null|nil/i.test(lastOf(defined)) ? undefined : false;
   // Two objects that one module offers side by side, such as `os.Stdout` and `os.Stderr`.
   const [ours, theirs] = [written, said].map((each) =>
     each.kind === "name" ? /^(\w+)\.\w+$/.exec(each.name)?.[1] : undefined,
@@ -101,7 +120,11 @@ export function sameLiteral(written: Literal, said: Literal): Truth {
     const comparable = isSameName(actual.callee, claimed.callee) && actual.items.length === claimed.items.length;
     const alike =
       comparable && actual.items.every((each, i) => settled(each).kind === settled(claimed.items[i] ?? each).kind);
-    return alike ? sameItems(actual.items, claimed.items, true) : undefined;
+    if (!comparable && actual.definition?.startsWith("class ") && claimed.definition?.startsWith("class "))
+      return sameDefinition(actual.definition, claimed.definition) && undefined;
+    // Two sentinels such as `object()` are written alike and still differ.
+    const isSentinel = said.kind === "name" && claimed.items.length === 0;
+    return alike && !isSentinel ? sameItems(actual.items, claimed.items, true) : undefined;
   }
   const isEmpty = (each: Literal): boolean =>
     (each.kind === "list" && !each.items.length) || (each.kind === "record" && !each.entries.size);

@@ -39,10 +39,13 @@ export function ecosystemsOf(view: View): Promise<{ ecosystem: Ecosystem; inRoot
   const used = declared.length
     ? declared
     : ENTRIES.filter(({ code }) => [...top, ...below].some((name) => code.test(name)));
+  // A project in any language may list the requirements of its documentation.
+  const isForTools = (name: string, code: RegExp): boolean =>
+    name.includes("requirements") && ![...top, ...below].some((each) => code.test(each));
   return Promise.all(
-    (used.length ? used : [NPM]).map(async ({ load, manifest }) => ({
+    (used.length ? used : [NPM]).map(async ({ load, manifest, code }) => ({
       ecosystem: await load(),
-      inRoot: top.some((name) => manifest.test(name)),
+      inRoot: top.some((name) => manifest.test(name) && !isForTools(name, code)),
     })),
   );
 }

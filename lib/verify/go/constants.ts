@@ -1,5 +1,6 @@
+import { dirname } from "node:path";
 import type { Expression } from "../code/language.js";
-import { evaluate, settled } from "../code/literal.js";
+import { definition, evaluate, settled } from "../code/literal.js";
 import { field, kindOf, type Node, partsOf } from "../code/syntax-tree.js";
 import type { Source } from "../project/source.js";
 import type { Build } from "./build.js";
@@ -97,6 +98,9 @@ function resolveIn(build: Build, source: Source, name: string, depth: number): E
   const { declarations } = claimedMeaning(build, source, name);
   const duration = DURATIONS.get(name);
   if (declarations.length === 0) return duration === undefined ? undefined : plain(duration);
+  const [first] = declarations;
+  if (first && declarations.every(({ node }) => kindOf(node) === "function_declaration"))
+    return definition(`function ${dirname(first.source.path)}.${first.name}`);
   if (!declarations.every(isConstant) || depth > MAX_DEPTH) return undefined;
   return commonValue(declarations.map((each) => initializerOf(build, each, depth + 1)));
 }

@@ -5,8 +5,12 @@ import type { Build } from "./build.js";
 import { typeOfValue } from "./inference.js";
 import { fieldType } from "./members.js";
 import { type GoDeclaration, isExported, isType, methodsOf } from "./package.js";
-import { hasType, resultsAre } from "./same-type.js";
-import { definitionOf, type GoType, namedType, underlying } from "./types.js";
+import { claimedType, hasType, resultsAre } from "./same-type.js";
+import { definitionOf, type GoType, namedType, shapeBeneath, underlying } from "./types.js";
+
+/** A type with methods is also whatever they make it: `type Level int` may be "a Stringer". */
+const hasMethods = (build: Build, declared: GoDeclaration): boolean =>
+  methodsOf(build, declared).some(({ name }) => isExported(name));
 
 /** A declared type has the type that it is written as, and each type that this is defined as in turn. */
 function isDefinedAs(build: Build, declared: GoDeclaration, claimed: string): Truth {
@@ -14,7 +18,11 @@ function isDefinedAs(build: Build, declared: GoDeclaration, claimed: string): Tr
   const written = definitionOf(build, declared);
   const beneath = agreed(underlying(build, written).map((each) => hasType(build, source, each, claimed)));
   const holds = anyOf([hasType(build, source, written, claimed), beneath]);
-  return holds === false && claimed.replace(/^\w+\./, "") === name ? undefined : holds;
+  if (holds !== false) return holds;
+  const named =
+    /^(\w+\.)?[A-Z]\w*$/.test(claimed) && hasMethods(build, declared) && claimedType(build, source, claimed);
+  const mayImplement = named && underlying(build, named).some(({ head, unread }) => unread || head === "interface");
+  return mayImplement || claimed.replace(/^\w+\./, "") === name ? undefined : false;
 }
 
 export function typeOfDeclared(build: Build, declared: GoDeclaration): GoType | undefined {
@@ -26,11 +34,11 @@ export function typeOfDeclared(build: Build, declared: GoDeclaration): GoType | 
 function writtenType(build: Build, declared: GoDeclaration): string | undefined {
   const node = field(declared.node, "type");
   if (/^(struct|interface)_type$/.test(kindOf(node))) return undefined;
-  // A type with methods is also whatever they make it: `type Level int` may be "a Stringer".
-  if (isType(declared) && methodsOf(build, declared).some(({ name }) => isExported(name))) return undefined;
-  if (node) return (declared.node.text().startsWith("*") ? "*" : "") + node.text();
-  const inferred = typeOfDeclared(build, declared);
-  return inferred?.untyped ? inferred.head : inferred?.names?.[0];
+  const type = typeOfDeclared(build, declared);
+  const beneath = type ? shapeBeneath(build, type) : "";
+  if (isType(declared) && (/^~u?int/.test(beneath) || hasMethods(build, declared))) return beneath || undefined;
+  if (node) return (declared.node.text().startsWith("*") ? "*" : "") + node.text() + (isType(declared) ? "" : beneath);
+  return type?.untyped ? type.head : type?.names && type.names[0] + beneath;
 }
 
 export function typeCheckOf(build: Build, declared: GoDeclaration): TypeCheck {

@@ -7,7 +7,16 @@ import { hasPointerReceiver, isMethod, type Level, levelsOf, type Member, select
 import { meaningElsewhere } from "./names.js";
 import { type GoDeclaration, isExported } from "./package.js";
 import { claimedType, identical, isClaimed } from "./same-type.js";
-import { definitionOf, type GoType, namedType, readType, underlying, withoutPointer } from "./types.js";
+import {
+  definitionOf,
+  type GoType,
+  namedType,
+  readType,
+  typeParametersAt,
+  UNDECLARED,
+  underlying,
+  withoutPointer,
+} from "./types.js";
 
 /** The type that a claim speaks of, and the file in which the claim's names are looked up. */
 export interface Subject {
@@ -48,7 +57,17 @@ function interfaceCalled({ build, source }: Subject, name: string): GoType | und
   return meaning ? namedType({ build, source }, bare, meaning) : claimed;
 }
 
-function hasMethod(build: Build, levels: Level[], wanted: Member): Answer & { byPointer?: boolean } {
+/** Whether a generic interface is meant with the type's own parameters: `Cache` or `Cache[K, V]` for `LRU[K, V]`. */
+function sharesParameters(type: GoType, wanted: GoType): boolean {
+  const [own = [], asked = []] = [type, wanted].map(({ declarations: [first] = [] }) =>
+    first ? typeParametersAt(first.node) : [],
+  );
+  const given = wanted.parts.map(({ names }) => names?.[0]);
+  return type.parts.length === 0 && own.length === asked.length && (!given.length || given.join() === own.join());
+}
+
+/** `aligned` are the members whose type parameters match by their place. Embedding may have reordered them. */
+function hasMethod(build: Build, levels: Level[], wanted: Member, aligned: Member[]): Answer & { byPointer?: boolean } {
   const asked = citeHeader(wanted.source, wanted.node);
   const selection = select(levels, wanted.name);
   if ("doubt" in selection) return unsure(selection.doubt);
@@ -58,7 +77,12 @@ function hasMethod(build: Build, levels: Level[], wanted: Member): Answer & { by
   const isReachable = ({ source }: Member): boolean =>
     isExported(wanted.name) || dirname(source.path) === dirname(wanted.source.path);
   const holds = agreed(
-    found.map((each) => isMethod(each) && isReachable(each) && identical(signature(each), signature(wanted))),
+    found.map(
+      (each) =>
+        isMethod(each) &&
+        isReachable(each) &&
+        identical(signature(each), signature(wanted), aligned.includes(each) && aligned.includes(wanted)),
+    ),
   );
   return {
     holds,
@@ -72,13 +96,27 @@ export function implementsInterface(subject: Subject, name: string): Answer {
   const { build, type, evidence } = subject;
   const wanted = interfaceCalled(subject, name);
   if (wanted?.head === "any") return yes(`${evidence}; every type implements ${name}`);
+  // "Implements MarshalJSON" names a method. A name such as `Scanner` may be an interface that is not in sight.
+  const method = wanted?.unread === UNDECLARED && !/[eo]r$/.test(name) && select(levelsOf(build, type), name);
+  const [own] = method && "found" in method ? method.found : [];
+  if (own && kindOf(own.node) === "method_declaration")
+    return yes(`${citeHeader(own.source, own.node)}; it is a method`);
   if (!wanted || wanted.unread)
     return unsure(`${evidence}; ${name} was not found: ${wanted?.unread ?? "it is no type"}`);
   const [required] = levelsOf(build, wanted);
   if (!required || underlying(build, wanted).some(({ head }) => head !== "interface" && head !== "any"))
     return unsure(`${evidence}; ${name} is not known to be an interface; for embedding, claim "extends"`);
   const levels = [...levelsOf(build, type)];
-  const answers = required.members.map((each) => hasMethod(build, levels, each));
+  const isWrittenIn = ({ declarations = [] }: GoType, { node }: Member): boolean =>
+    kindOf(node) === "method_declaration" ||
+    declarations.some((each) => each.node.id() === node.parent()?.parent()?.id());
+  const aligned = sharesParameters(type, wanted)
+    ? [
+        ...(levels[0]?.members.filter((each) => isWrittenIn(type, each)) ?? []),
+        ...required.members.filter((each) => isWrittenIn(wanted, each)),
+      ]
+    : [];
+  const answers = required.members.map((each) => hasMethod(build, levels, each, aligned));
   const isInAllBuilds = ({ name, variants }: Member): boolean =>
     required.members.filter((each) => each.name === name).length >= variants;
   const fault = answers.find(({ holds }) => holds === false);
@@ -92,7 +130,9 @@ export function implementsInterface(subject: Subject, name: string): Answer {
         each.type.declarations && underlying(build, each.type).some(({ head }) => !/^(interface|any)$/.test(head)),
     );
   if (isConstraint) return unsure(`${evidence}; ${name} also restricts the types that satisfy it`);
-  const own = withoutPointer(type).names?.[0] ?? "it";
-  const how = answers.some(({ byPointer }) => byPointer) ? `by pointer: *${own} does, and ${own} does not` : "by value";
+  const called = withoutPointer(type).names?.[0] ?? "it";
+  const how = answers.some(({ byPointer }) => byPointer)
+    ? `by pointer: *${called} does, and ${called} does not`
+    : "by value";
   return yes(`${evidence}; it implements ${wanted.names?.[2] ?? name} ${how}`.replace("builtin.", ""));
 }

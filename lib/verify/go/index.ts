@@ -9,6 +9,14 @@ import { fileModule } from "./module.js";
 import { declarationsOf } from "./package.js";
 
 const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
+const LOCALS = [
+  "parameter_declaration",
+  "var_spec",
+  "short_var_declaration",
+  "range_clause",
+  "receive_statement",
+  "type_switch_statement",
+];
 
 const inert = perSource((source): Inert[] =>
   findKinds(treeOf(source), ["comment", "interpreted_string_literal", "raw_string_literal", "rune_literal"]).map(
@@ -46,15 +54,24 @@ function dotted(node: Node | undefined): string {
   return kind.endsWith("identifier") ? (node?.text() ?? "") : "";
 }
 
-function shadows(source: Source, callee: Node): boolean {
-  const name = callee.text();
-  const owner = callee.ancestors().findLast((each) => FUNCTIONS.includes(kindOf(each)));
-  if (!owner || !declarationsOf(source).some((each) => each.name === name && !each.receiver)) return false;
-  const locals = findKinds(owner, ["parameter_declaration", "var_spec", "short_var_declaration"]);
-  return locals.some((node) =>
-    [...fields(node, "name"), ...partsOf(field(node, "left"))].some((each) => each.text() === name),
-  );
+const localsOfFunctions = perSource(() => new Map<number, string[]>());
+
+/** Whether the function around a node declares the name anywhere. */
+function isLocal(source: Source, node: Node, name: string): boolean {
+  const owner = node.ancestors().findLast((each) => FUNCTIONS.includes(kindOf(each)));
+  if (!owner) return false;
+  const locals =
+    localsOfFunctions(source).get(owner.id()) ??
+    findKinds(owner, LOCALS)
+      .flatMap((each) => [...fields(each, "name"), ...partsOf(field(each, "left") ?? field(each, "alias"))])
+      .map((each) => each.text());
+  localsOfFunctions(source).set(owner.id(), locals);
+  return locals.includes(name);
 }
+
+const shadows = (source: Source, callee: Node): boolean =>
+  declarationsOf(source).some(({ name, receiver }) => name === callee.text() && !receiver) &&
+  isLocal(source, callee, callee.text());
 
 function uses(_: View, { source, start, end }: Region): Use[] | undefined {
   const within = (kinds: string[]): Node[] =>
@@ -62,7 +79,8 @@ function uses(_: View, { source, start, end }: Region): Use[] | undefined {
   const toUse = (node: Node, called: boolean): Use => {
     const name = dotted(node);
     const [first = "", ...rest] = name.split(".");
-    const path = rest.length ? headerOf(source).imports.find(({ alias }) => alias === first)?.path : undefined;
+    const imported = headerOf(source).imports.find(({ alias, path }) => (alias ?? usualName(path)) === first);
+    const path = called && rest.length && imported && !isLocal(source, node, first) ? imported.path : undefined;
     const names = name ? [name, ...(path ? [[usualName(path), ...rest].join(".")] : [])] : [];
     return { offset: startOf(field(node, "field") ?? node), names, called, shadows: called && shadows(source, node) };
   };

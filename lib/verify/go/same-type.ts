@@ -47,13 +47,15 @@ export function claimedType(build: Build, source: Source, text: string): GoType 
   return types.length === 1 && names[0] === "" ? types[0] : undefined;
 }
 
-/** Whether two types of the code are identical. */
-export function identical(a: GoType, b: GoType): Truth {
-  if (a.typeParameter || b.typeParameter) return undefined;
+/** Whether two types of the code are identical. If `aligned`, type parameters in the same place stand for one type. */
+export function identical(a: GoType, b: GoType, aligned: boolean): Truth {
+  if (a.typeParameter !== undefined || b.typeParameter !== undefined)
+    return (aligned && a.typeParameter === b.typeParameter) || undefined;
   if (a.head !== b.head)
     return a.opaque || b.opaque || ((a.unread || b.unread) && lastName(a) === lastName(b)) ? undefined : false;
   return (
-    a.parts.length === b.parts.length && allOf(a.parts.map((part, i) => b.parts[i] && identical(part, b.parts[i])))
+    a.parts.length === b.parts.length &&
+    allOf(a.parts.map((part, i) => b.parts[i] && identical(part, b.parts[i], aligned)))
   );
 }
 

@@ -4,7 +4,7 @@ import { field, fields, kindOf, type Node, partsOf } from "../code/syntax-tree.j
 import type { Build } from "./build.js";
 import { declaredIn, packageOf, type Written } from "./package.js";
 import { hasType, namesIn, resultsAre } from "./same-type.js";
-import { type GoType, readList, typeParametersAt, underlying } from "./types.js";
+import { type GoType, readList, shapeBeneath, typeParametersAt, underlying } from "./types.js";
 
 /** The function, such as `WithTimeout` for `timeout`, that makes an option for a parameter like `opts ...Option`. */
 function optionMaker(build: Build, last: GoType | undefined, name: string): string | undefined {
@@ -36,7 +36,8 @@ export function toSignature(
   const types = readList({ build, source }, list);
   const names = namesIn(list);
   const result = field(node, "result");
-  const results = typesIn(result);
+  const results = (): string[] =>
+    readList({ build, source }, result).map((type, i) => typesIn(result)[i] + shapeBeneath(build, type));
   const parameters = types.map((type, i): Parameter => {
     const rest = type.head === "...";
     const check = (claimed: string): Truth => {
@@ -49,7 +50,7 @@ export function toSignature(
       optional: rest,
       rest,
       hasType: Object.assign(check, {
-        written: () => `${rest ? "..." : ""}${typesIn(list)[i]?.replace(/^\.\.\./, "")}`,
+        written: () => `${rest ? "..." : ""}${typesIn(list)[i]?.replace(/^\.\.\./, "")}${shapeBeneath(build, type)}`,
       }),
       initializer: () => "none",
       field: (name) => fieldOf((rest && type.parts[0]) || type, name),
@@ -59,7 +60,7 @@ export function toSignature(
     evidence,
     parameters,
     returns: Object.assign((claimed: string) => resultsAre(build, source, result, claimed), {
-      written: () => (results.length > 1 ? `(${results.join(", ")})` : results.join()),
+      written: () => (typesIn(result).length > 1 ? `(${results().join(", ")})` : results().join()),
     }),
     mayTake(name) {
       if (!name) return undefined;

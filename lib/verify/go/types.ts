@@ -22,7 +22,8 @@ export interface GoType {
   unread?: string;
   /** It may stand for any other type. */
   opaque?: boolean;
-  typeParameter?: boolean;
+  /** Its place among the type parameters, if it is one. */
+  typeParameter?: number;
   /** Of a constant that has no type, and takes this one by default. */
   untyped?: boolean;
 }
@@ -40,6 +41,7 @@ const SAME_AS = new Map([
   ["rune", "int32"],
 ]);
 const MAX_ALIASES = 12;
+export const UNDECLARED = "it is not declared";
 
 export const typeOf = (head: string, ...parts: GoType[]): GoType => ({ head, parts });
 const opaqueType = (head: string, unread: string): GoType => ({ head, parts: [], opaque: true, unread });
@@ -62,7 +64,7 @@ export function namedType(scope: Scope, written: string, { declarations, path, u
     const names = [written, name, ...(path ? [`${usualName(path)}.${name}`] : [])];
     // The standard library's aliases keep the name that they stand for, but another module's may be anything.
     const opaque = path && looksStandard(path) ? false : unread !== undefined || !scope.meaning;
-    return { ...typeOf(path ? `${path}.${name}` : written), names, opaque, unread: unread ?? "it is not declared" };
+    return { ...typeOf(path ? `${path}.${name}` : written), names, opaque, unread: unread ?? UNDECLARED };
   }
   const packageName = headerOf(first.source).name;
   const names = [written, name, `${packageName}.${name}`];
@@ -88,9 +90,9 @@ export function readType(scope: Scope, node: Node | undefined): GoType {
     case "type_identifier":
     case "qualified_type": {
       const text = node.text().replace(/\s/g, "");
-      if (scope.meaning || !typeParametersAt(node).includes(text))
-        return namedType(scope, text, scope.meaning?.(text) ?? meaningOf(build, source, text));
-      return { ...opaqueType(text, "it is a type parameter"), names: [text], typeParameter: true };
+      const typeParameter = scope.meaning ? -1 : typeParametersAt(node).indexOf(text);
+      if (typeParameter < 0) return namedType(scope, text, scope.meaning?.(text) ?? meaningOf(build, source, text));
+      return { ...opaqueType(text, "it is a type parameter"), names: [text], typeParameter };
     }
     case "generic_type":
       return { ...inner(field(node, "type")), parts: partsOf(field(node, "type_arguments")).map(inner) };
@@ -151,4 +153,11 @@ export const definitionOf = (build: Build, { source, node }: Written): GoType =>
 export function underlying(build: Build, type: GoType, depth = 0): GoType[] {
   if (depth > MAX_ALIASES) return [opaqueType(type.head, "it is defined by itself")];
   return type.declarations?.flatMap((each) => underlying(build, definitionOf(build, each), depth + 1)) ?? [type];
+}
+
+/** `~int` for a defined type with an `int` beneath it; empty for any other type, and for an interface. */
+export function shapeBeneath(build: Build, type: GoType): string {
+  const shapes = new Set(underlying(build, type).map(({ head, unread }) => (unread ? "" : head)));
+  const [shape = ""] = type.declarations && shapes.size === 1 ? shapes : [];
+  return /^(?!interface|any)\w+$/.test(shape) ? `~${shape}` : "";
 }

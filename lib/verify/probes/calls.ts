@@ -1,6 +1,7 @@
 import { UsageError } from "../../input/errors.js";
+import { escapeRegExp } from "../../input/template.js";
 import { type Answer, instead, no, strongest, unsure, yes } from "../answer.js";
-import { grammarOf, type Use } from "../code/language.js";
+import { grammarOf, type Import, type Use } from "../code/language.js";
 import { languageOf } from "../code/load-language.js";
 import { regionsOf } from "../code/regions.js";
 import { searchForName } from "../code/subject.js";
@@ -19,7 +20,41 @@ function calleeName(text: string): string {
 
 const lastOf = (name: string): string => name.slice(name.lastIndexOf(".") + 1).replace("#", "");
 
-function judge(source: Source, { offset, names, called, shadows }: Use, claimed: string): Answer[] {
+const GLOBAL_OBJECT = /^(JSON|Math|Object|Reflect|Number|Date)$/;
+
+const moduleName = ({ module }: Import): string => module.replace(/^node:/, "");
+
+/** The one import that gives a file the name. */
+function importOf(imports: Import[], name: string): Import | undefined {
+  const [only, another] = imports.filter(({ module, names }) => (names.length ? names : [module]).includes(name));
+  return another ? undefined : only;
+}
+
+/** Whether a call by a bare name is one of `module.name`, as after `var resolve = require("path").resolve`. */
+function isTakenFrom(source: Source, imports: Import[], names: string[], claimed: string): boolean {
+  const [name = ""] = names;
+  const taken = importOf(imports, name);
+  if (!taken || claimed !== `${moduleName(taken)}.${name}` || names.some((each) => lastOf(each) !== name)) return false;
+  const word = escapeRegExp(name);
+  return !new RegExp(`(?<![\\w$.])${word}\\s*=(?![=>]|\\s*require\\([^)]*\\)\\.${word}\\s*[;,\\n])`).test(source.text);
+}
+
+/** Whether a call goes through another module than the one that `qualifier` names. */
+function isOfOtherModule(source: Source, imports: Import[], names: string[], qualifier: string): boolean {
+  const [first = "", second, third] = names[0]?.split(".") ?? [];
+  if (third !== undefined) return false;
+  // Go gives a second name only to what an imported package has.
+  if (source.path.endsWith(".go")) return names.length > 1;
+  const used = importOf(imports, first);
+  const isPackage = used && /^[\w@]/.test(used.module) && !moduleName(used).split(/[./-]/).includes(qualifier);
+  if (isPackage && GLOBAL_OBJECT.test(qualifier) && !/^(@\/|core-js)/.test(used.module)) return true;
+  if (second === undefined || !/^[a-z]\w+$/.test(qualifier) || !/^(?!this|self)\w+$/.test(first)) return false;
+  const named = importOf(imports, qualifier);
+  return !source.text.includes(qualifier) || Boolean(isPackage && named && moduleName(named) === qualifier);
+}
+
+function judge(source: Source, imports: () => Import[], use: Use, claimed: string): Answer[] {
+  const { offset, names, called, shadows } = use;
   const doubt = (why: string): Answer[] => [unsure(`${cite(source, offset)}; ${why}`)];
   if (names.length === 0) return doubt("what this calls is computed when it runs");
   if (!names.some((name) => lastOf(name) === lastOf(claimed))) return [];
@@ -27,14 +62,9 @@ function judge(source: Source, { offset, names, called, shadows }: Use, claimed:
   if (shadows) return doubt("this is a local name that hides another of the same spelling");
   if (names.some((name) => `.${name}`.replace("#", "").endsWith(`.${claimed.replace("#", "")}`)))
     return [yes(cite(source, offset))];
-  // A call through one imported module is not a call through another that the file does not even name.
+  if (isTakenFrom(source, imports(), names, claimed)) return [yes(cite(source, offset))];
   const [qualifier = "", , deeper] = claimed.split(".");
-  const isOther = source.path.endsWith(".go")
-    ? names.length > 1
-    : /^[a-z]\w+$/.test(qualifier) &&
-      /^(?!this|self)\w+\.\w+$/.test(names[0] ?? "") &&
-      !source.text.includes(qualifier);
-  if (isOther && deeper === undefined) return [];
+  if (deeper === undefined && isOfOtherModule(source, imports(), names, qualifier)) return [];
   return doubt(`this calls ${names[0]}, which may or may not be ${claimed}`);
 }
 
@@ -58,7 +88,7 @@ export const calls: Probe = {
       if (!uses) return undefined;
       body ??= cite(source, start);
       for (const { called, names } of uses) if (called && names[0]) callees.push(names[0].replace(/^\./, ""));
-      return strongest(uses.flatMap((use) => judge(source, use, claimed)));
+      return strongest(uses.flatMap((use) => judge(source, () => language.imports(source), use, claimed)));
     });
     const otherwise = body
       ? no(`${body}; no call to ${claimed};  ${instead(claimed, callees)}`)

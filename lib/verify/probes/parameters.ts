@@ -32,6 +32,22 @@ function parseList(text: string): string[] {
   throw new UsageError('"parameters" takes a count, or names in order, such as: request, response, ...');
 }
 
+/** What callers pass is an element of a rest parameter, and not the `None` of an optional one. */
+function isPassed({ hasType, rest }: Parameter, description: string, isOptional: boolean): Truth {
+  const written = hasType.written?.();
+  const passed = rest
+    ? written?.replace(/^(\.\.\.|\[\])\s*|\[\]$/, "")
+    : isOptional
+      ? written?.replace(/ \| None$/, "")
+      : undefined;
+  const fits = passed === undefined ? false : fitsDescription(passed, description);
+  return fits === true || (fits === undefined && rest ? undefined : isOfType(hasType, description));
+}
+
+/** In Go "a context" is a type, and one that says so in its name. */
+const mayBeContext = ({ name, hasType }: Parameter): boolean =>
+  /ctx|context|\b(interface|any)\b|^\w* [A-Z]$/i.test(`${name} ${hasType.written?.() ?? "any"}`);
+
 function isMeant(parameter: Parameter, item: string): Truth {
   if (item === "_") return true;
   if (item === "..._") return parameter.rest;
@@ -48,24 +64,13 @@ function isMeant(parameter: Parameter, item: string): Truth {
     !/ [A-Z]\S*$/.test(item) &&
     [rest.join(""), label.at(-1) ?? ""].some((word) => word === name || SHORT_NAMES.get(word)?.test(name));
   const typeWord = rest.length > 1 ? rest.find(isTypeWord) : undefined;
+  const isOptionalOne = words[0] === "optional";
   if (isCalledSo && rest.length <= 3)
-    return allOf([isOptional, !typeWord || typeWord === name || isOfType(parameter.hasType, `a ${typeWord}`)]);
+    return allOf([isOptional, !typeWord || typeWord === name || isPassed(parameter, `a ${typeWord}`, isOptionalOne)]);
   // "A path string" says more than that there is a string.
   if (typeWord && label.length > 0 && /^[a-z ]+$/.test(item) && !/ (of|to) |array|list|slice/.test(item))
     return isOfType(parameter.hasType, `a ${typeWord}`) === false ? false : undefined;
-  const described = item.replace(" optional ", " ");
-  // What callers pass is an element of a rest parameter, and not the `None` of an optional one.
-  const written = parameter.hasType.written?.();
-  const passed = parameter.rest
-    ? written?.replace(/^(\.\.\.|\[\])\s*|\[\]$/, "")
-    : words[0] === "optional"
-      ? written?.replace(/ \| None$/, "")
-      : undefined;
-  const fits = passed === undefined ? false : fitsDescription(passed, described);
-  return allOf([
-    isOptional,
-    fits === true || (fits === undefined && parameter.rest ? undefined : isOfType(parameter.hasType, described)),
-  ]);
+  return allOf([isOptional, isPassed(parameter, item.replace(" optional ", " "), isOptionalOne)]);
 }
 
 /** Each item must be a parameter of its own. */
@@ -90,15 +95,19 @@ function isInOrder({ parameters }: Signature, items: string[]): boolean {
   return places.every((place, i) => place >= (places[i - 1] ?? 0));
 }
 
-function matches({ parameters, mayTake }: Signature, items: string[]): Truth {
+function matches({ evidence, parameters, mayTake }: Signature, items: string[]): Truth {
+  if (/^\S+\.go:\d/.test(evidence) && items.includes("a context") && !parameters.some(mayBeContext)) return false;
   const [receiver] = parameters.filter((each) => each.receiver && items[0]?.replace("!", "") === each.name);
   const actual = parameters.filter((each) => !each.receiver || each === receiver);
   const listed = items.filter((item) => item !== ELLIPSIS);
   const [openStart, openEnd] = [items[0] === ELLIPSIS, items.at(-1) === ELLIPSIS];
   // No name is a line break, so this asks only whether it takes what it does not name.
   const takesAny = actual.every(({ name }) => name) && mayTake("\n") !== undefined;
+  // `*Config` is no field of the `Config` that is taken.
+  const mayHold = (each: Parameter): boolean =>
+    holdsOptions(each) && !listed.includes(`a *${each.hasType.written?.()?.replace(/~.*/, "")}`);
   if (openStart && openEnd)
-    return areAmong(actual, listed) || (takesAny || actual.some(holdsOptions) ? undefined : areAmong(actual, listed));
+    return areAmong(actual, listed) || (takesAny || actual.some(mayHold) ? undefined : areAmong(actual, listed));
   const isOpen = takesAny || actual.some(({ rest }) => rest);
   if (listed.length > actual.length)
     return isOpen || (listed[0] === "_" && listed.length === parameters.length) ? undefined : false;

@@ -9,8 +9,10 @@ import type { Probe } from "./probe.js";
 
 /** Each language has its own word for no result. */
 function returnsAs({ returns }: Signature, claimed: string): Truth {
-  if (claimed !== "nothing") return isOfType(returns, claimed);
   const written = returns.written?.();
+  // Go's empty interface may hold an error, but nobody can use it as one.
+  if (/^an? error$/.test(claimed) && written === "interface{}") return false;
+  if (claimed !== "nothing") return isOfType(returns, claimed);
   if (written === undefined || /^(never|NoReturn|Promise<void>)$/.test(written)) return undefined;
   return /^(void|undefined|None|)$/.test(written) || (/\b(void|undefined|None)\b/.test(written) ? undefined : false);
 }

@@ -36,3 +36,13 @@ export function isInMainBlock(statement: Node): boolean {
   const condition = test && kindOf(test) === "if_statement" ? field(test, "condition")?.text() : undefined;
   return /^__name__\s*==\s*["']__main__["']$/.test(condition ?? "");
 }
+
+/** Whether a statement may be skipped when the module is imported. The `else` of `if TYPE_CHECKING` does run. */
+export function isGuarded(statement: Node): boolean {
+  const path = statement.ancestors();
+  return path.some((node, i) => {
+    const condition = (kindOf(node) === "if_statement" && field(node, "condition")?.text()) || "";
+    const runs = /^(\w+\.)?TYPE_CHECKING$/.test(condition) && kindOf(path[i - 1]) === "else_clause";
+    return !runs && /TYPE_CHECKING|__name__/.test(condition);
+  });
+}

@@ -103,6 +103,15 @@ export const OPTIONAL_MODULES = words(
   "audioop fcntl grp mmap msvcrt nis nt ossaudiodev posix pwd pyexpat readline resource spwd syslog termios winreg winsound zlib",
 );
 
+/** Special members that any class or instance may have without declaring them, in some version of Python. */
+export const ALWAYS_PROVIDED = new RegExp(
+  `^__(${words(`abstractmethods annotate(_func)? annotations(_cache)? bases? basicsize class class_getitem classcell delattr
+    dict dictoffset dir doc eq firstlineno flags format ge getattribute getstate gt hash init init_subclass instancecheck
+    itemsize le lt module mro name ne new orig_bases orig_class parameters prepare qualname reduce(_ex)? repr setattr
+    sizeof slotnames slots static_attributes str subclasscheck subclasses subclasshook text_signature type_params weakref
+    weakrefoffset`).join("|")})__$`,
+);
+
 /** Special methods that `object` lacks, and that nothing but a declaration gives to an ordinary class. */
 export const DECLARED_ONLY =
   /^__(a?enter|a?exit|a?iter|a?next|await|call|len|bool|contains|(get|set|del)item|reversed|[ir]?(add|sub|mul|or|and)|int|float|bytes|fspath|post_init|del|get|set)__$/;

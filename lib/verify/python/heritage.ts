@@ -4,10 +4,12 @@ import { codeFiles } from "../project/code-files.js";
 import type { View } from "../project/view.js";
 import { respaced } from "../tokens.js";
 import { isProperty } from "./decorators.js";
+import { lineageNames } from "./inspected-entity.js";
 import { type Ancestor, basesOf, citeClass, hasSource, isUnread, lineageOf, nameOf, toAncestor } from "./lineage.js";
 import { holdersOf, memberDoubt, ownMembers } from "./members.js";
 import { originOf } from "./resolve.js";
 import { type Binding, innerScope, moduleScope, parameterName } from "./scope.js";
+import { inspectedClass } from "./standard-library.js";
 import { keywordOf, lastOf, parametersOf, positionalOf } from "./syntax.js";
 import { annotatedAs } from "./types.js";
 
@@ -20,6 +22,20 @@ function classCalled(view: View, owner: Ancestor, name: string): Ancestor | unde
   const imported =
     inModule ?? toAncestor(view, originOf(view, undefined, name.includes(".") ? name : `collections.abc.${name}`));
   return inModule || name.includes(".") || (imported && hasSource(imported)) ? imported : undefined;
+}
+
+/** Whether the interpreter shows that a compiled class is no subclass of another. An abstract class may register it. */
+function isUnrelated(view: View, compiled: string, other: Ancestor): boolean {
+  const base = inspectedClass(view, compiled);
+  if (!base) return false;
+  const isConcrete = lineageOf(view, other).every((each) =>
+    hasSource(each)
+      ? !keywordOf(each.node, "metaclass")
+      : !/^(abc|typing)\./.test(each) && (!isUnread(each) || inspectedClass(view, each)),
+  );
+  const inspected = hasSource(other) ? undefined : inspectedClass(view, other);
+  const [name = shortName(other)] = inspected ? lineageNames(inspected) : [];
+  return isConcrete && !lineageNames(base).includes(name);
 }
 
 export function inherits(view: View, owner: Ancestor, claimed: string, directly: boolean): Answer {
@@ -41,7 +57,9 @@ export function inherits(view: View, owner: Ancestor, claimed: string, directly:
   }
   if (namesakes.some((each) => !meant || isUnread(meant) || isUnread(each)))
     return unsure(`${shown}; one of these may be ${name}`);
-  const unread = bases.find((each) => isUnread(each) && (!directly || nameOf(view, each).endsWith("(as bound here)")));
+  const unread = bases
+    .filter((each) => isUnread(each) && (!directly || nameOf(view, each).endsWith("(as bound here)")))
+    .find((each) => !meant || !isUnrelated(view, nameOf(view, each), meant));
   if (unread) return unsure(`${evidence}; it inherits from ${unread}, whose source is not read`);
   const isRebased =
     directly &&

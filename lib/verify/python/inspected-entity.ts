@@ -28,6 +28,9 @@ const classOf = ({ inspection, item }: Inspected): Inspection["classes"][number]
 
 const lineageOf = (owner: Inspected): Inspection["classes"] => classesAt(owner.inspection, classOf(owner)?.lineage);
 
+/** The names of a class and of all its bases. */
+export const lineageNames = (owner: Inspected): string[] => lineageOf(owner).map(({ name }) => name);
+
 export function inspectedMember(owner: Inspected, name: string): Inspected | undefined {
   const item = lineageOf(owner)
     .map(({ members }) => members.get(name))
@@ -35,7 +38,9 @@ export function inspectedMember(owner: Inspected, name: string): Inspected | und
   return item && { ...owner, name: `${owner.name}.${name}`, item };
 }
 
-export const isOpen = (owner: Inspected): boolean => classOf(owner)?.open ?? true;
+/** Whether it may have a member that its class does not list. `open()` gives a few to the streams that it makes. */
+export const mayHave = (owner: Inspected, name: string): boolean =>
+  (classOf(owner)?.open ?? true) || (/^(name|mode|raw|buffer)$/.test(name) && lineageNames(owner).includes("_IOBase"));
 
 function written({ name, kind, optional, default: value }: InspectedParameter): string {
   const stars = kind === "VAR_KEYWORD" ? "**" : kind === "VAR_POSITIONAL" ? "*" : "";
@@ -71,7 +76,7 @@ function memberOf(owner: Inspected, name: string, evidence: string): Entity | An
   if (found) return inspectedEntity(found);
   // What people call a member of a container is often a key or an element.
   const mayHold = owner.item.kind === "value" && inspectedMember(owner, "__getitem__");
-  if (isOpen(owner) || mayHold || (/^__\w+__$|^mro$/.test(name) && !DECLARED_ONLY.test(name)))
+  if (mayHave(owner, name) || mayHold || (/^__\w+__$|^mro$/.test(name) && !DECLARED_ONLY.test(name)))
     return unsure(`${evidence}; it lists no member "${name}", but may have one when it runs`);
   const names = lineageOf(owner).flatMap(({ members }) => [...members.keys()].filter((each) => !each.startsWith("_")));
   return no(`${evidence}; no member "${name}"; ${instead(name, names)}`);
@@ -90,9 +95,11 @@ export function inspectedEntity(inspected: Inspected): Entity {
   const { inspection, name, item } = inspected;
   const header = item.parameters ? `${name}(${item.parameters.map(written).join(", ")})` : name;
   const evidence = `${inspection.interpreter} has the ${item.kind} ${header}`;
+  // The manual calls a factory such as `multiprocessing.Queue` a class.
+  const isFactory = item.kind === "function" && /\.[A-Z]\w*$/.test(name);
   const entity: Entity = {
     ...opaqueEntity(evidence, "the interpreter tells no more of it"),
-    is: (trait) => TRAITS[item.kind][trait],
+    is: (trait) => (isFactory ? undefined : TRAITS[item.kind][trait]),
     member: (member) => memberOf(inspected, member, evidence),
     signatures: () => toSignature(item, evidence),
   };

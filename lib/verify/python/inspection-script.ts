@@ -9,7 +9,8 @@ name = sys.argv[1]
 spec = importlib.util.find_spec(name) if name.isidentifier() else None
 library = os.path.dirname(os.__file__)
 compiled = name in sys.builtin_module_names or spec and os.path.dirname(spec.origin or "").endswith("lib-dynload")
-if name not in getattr(sys, "stdlib_module_names", [name]) or not (compiled or name in sys.argv[2:]):
+top = name.partition(".")[0]
+if top not in getattr(sys, "stdlib_module_names", [top]) or not (compiled or name in sys.argv[2:]):
     sys.exit(name + " is not among the modules that may be inspected")
 module = importlib.import_module(name)
 classes, indexes = [], {}
@@ -43,8 +44,9 @@ def index(owner):
         classes.append(entry)
         hooks = any(key in vars(each) for each in owner.__mro__[:-1] for key in ("__getattr__", "__setattr__"))
         error = issubclass(owner, BaseException) and owner.__module__ == "builtins"
-        entry["open"] = not error and bool(hooks or owner.__dictoffset__ or owner.__name__ in FORWARDERS
-                                           or type(owner) is not type)
+        stream = owner.__module__ == "_io"
+        entry["open"] = not (error or stream) and bool(hooks or owner.__dictoffset__ or owner.__name__ in FORWARDERS
+                                                       or type(owner) is not type)
         entry["members"] = {key: member(owner, key, raw) for key, raw in list(vars(owner).items())}
         entry["bases"] = [index(each) for each in owner.__bases__]
         entry["lineage"] = [index(each) for each in owner.__mro__]
@@ -52,12 +54,15 @@ def index(owner):
 
 def symbol(value):
     if isinstance(value, type):
-        return {"kind": "class", "parameters": signature(value), "class": index(value)}
+        origin = None if value.__module__ == name else "%s.%s" % (value.__module__, value.__qualname__)
+        return {"kind": "class", "parameters": signature(value), "class": index(value), "origin": origin}
     if inspect.isroutine(value):
         return {"kind": "function", "parameters": signature(value)}
     return {"kind": "value", "class": None if value is None else index(type(value))}
 
-symbols = {key: symbol(value) for key, value in list(vars(module).items())}
+# A module's __getattr__ may load a listed name only when it is asked for.
+lazy = {key: getattr(module, key) for key in getattr(module, "__all__", []) if hasattr(module, key)}
+symbols = {key: symbol(value) for key, value in {**vars(module), **lazy}.items()}
 print(json.dumps({"library": library, "interpreter": "Python %d.%d.%d on %s" % (*sys.version_info[:3], sys.platform),
                   "builtIn": sys.builtin_module_names, "listed": getattr(module, "__all__", None),
                   "symbols": symbols, "classes": classes}))

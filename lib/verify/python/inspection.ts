@@ -6,8 +6,12 @@ import { INSPECTION_SCRIPT } from "./inspection-script.js";
 import { runIsolated } from "./interpreter.js";
 
 /** Modules with source that take names from compiled ones or compute them, and do nothing else when imported. */
-export const COMPUTED_MODULES = `codecs collections csv datetime decimal functools hashlib io locale operator os re
-  signal socket sqlite3 ssl stat struct threading types weakref`.split(/\s+/);
+export const COMPUTED_MODULES = `ast bisect calendar codecs collections concurrent.futures csv ctypes dataclasses
+  datetime decimal enum functools gettext hashlib heapq http.client importlib importlib.metadata importlib.util inspect
+  io locale lzma multiprocessing operator optparse os pickle pkgutil plistlib re signal socket sqlite3 ssl stat struct
+  subprocess sysconfig threading timeit tracemalloc types typing warnings weakref xml.etree.ElementTree zoneinfo`.split(
+  /\s+/,
+);
 
 /** Importing these sets up a terminal, a display or a device, or they exist to test the interpreter. */
 const HAS_SIDE_EFFECTS = /^(readline|_tkinter|_curses.*|ossaudiodev|nis|_?xx.*|.*_test.*)$/;
@@ -26,6 +30,8 @@ const item = z.object({
   receiver: z.boolean().optional(),
   /** The class that it is, or that it is an instance of, as an index into `classes`. */
   class: z.number().nullish(),
+  /** The dotted name of a class that another module defines. */
+  origin: z.string().nullish(),
 });
 
 const items = z.record(z.string(), item).transform((all) => new Map(Object.entries(all)));

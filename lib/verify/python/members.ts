@@ -2,10 +2,10 @@ import { escapeRegExp } from "../../input/template.js";
 import { field, findKinds, kindOf, type Node } from "../code/syntax-tree.js";
 import { perSource } from "../project/source.js";
 import type { View } from "../project/view.js";
-import { DECLARED_ONLY, KNOWN_CLASSES } from "./builtins.js";
+import { ALWAYS_PROVIDED, DECLARED_ONLY, KNOWN_CLASSES } from "./builtins.js";
 import { mayBeKey } from "./computed-keys.js";
 import { unknownDecorator } from "./decorators.js";
-import { inspectedMember, isOpen } from "./inspected-entity.js";
+import { inspectedMember, mayHave } from "./inspected-entity.js";
 import { type Ancestor, hasSource, isPydanticBase, isUnread } from "./lineage.js";
 import { metaclassMayAdd } from "./metaclass.js";
 import { mayServe } from "./run-time-names.js";
@@ -97,7 +97,7 @@ const methodsText = perBinding(({ node }) =>
 
 /** An `exec` in the namespace of another object, such as a new module, leaves this one alone. */
 const writesAnyAttribute = perBinding((owner) =>
-  /\(\)\.__setattr__\((?!["'])|\bself\.__setattr__\(|(\b(self|cls)\.__dict__|\bvars\((self|cls)?\)|\blocals\(\))(\.(update|setdefault)\b|\[[^\n]*\]\s*=[^=]|\s*\|?=[^=])|=\s*self\.__dict__\s*$|\bexec\((?!.*,\s*(?!self\b|cls\b)\w+\.__dict__\)$)|\bupdate_wrapper\(\s*self\b/m.test(
+  /\(\)\.__setattr__\((?!["'])|\bself\.__setattr__\(|(\b(self|cls)\.__dict__|\bvars\((self|cls)?\)|\blocals\(\))(\.(update|setdefault)\b|\[[^\n]*\]\s*=[^=]|\s*\|?=[^=])|=\s*self\.__dict__\s*$|\bexec\((?!.*,\s*(?!self\b|cls\b)\w+\.__dict__\)$)|\bupdate_wrapper\(\s*self\s*,/m.test(
     methodsText(owner),
   ),
 );
@@ -110,12 +110,14 @@ function maySet(owner: Binding, name: string): boolean {
 
 /** Why an ancestor may supply a member that its source does not declare. */
 export function memberDoubt(view: View, ancestor: Ancestor, name: string): string | undefined {
-  const isSpecial = /^__\w+__$/.test(name);
+  const isSpecial = DECLARED_ONLY.test(name);
+  const isPlainClass = hasSource(ancestor) && ancestor.decorators.length === 0 && !isPydanticBase(view, ancestor);
   const inspected = hasSource(ancestor) ? undefined : inspectedClass(view, ancestor);
   if (isUnread(ancestor) && !inspected) return `it inherits from ${ancestor}, whose source is not read`;
-  if (isSpecial && !DECLARED_ONLY.test(name)) return "Python itself provides such members";
+  if (isPlainClass ? ALWAYS_PROVIDED.test(name) : !isSpecial && /^__\w+__$/.test(name))
+    return "Python itself provides such members";
   if (inspected)
-    return isOpen(inspected) || inspectedMember(inspected, name) ? `${ancestor} may provide it` : undefined;
+    return mayHave(inspected, name) || inspectedMember(inspected, name) ? `${ancestor} may provide it` : undefined;
   if (!hasSource(ancestor)) {
     const inside = isSpecial
       ? !WITHOUT_SPECIALS.test(ancestor) && !IN_NO_BUILTIN.test(name)

@@ -1,28 +1,20 @@
 import { type Answer, instead, isAnswer, no, Unknowable, unsure, yes } from "../answer.js";
 import type { Entity, Module } from "../code/language.js";
 import { opaqueEntity } from "../code/opaque-entity.js";
-import { citeHeader, field, kindOf } from "../code/syntax-tree.js";
+import { citeHeader } from "../code/syntax-tree.js";
 import { cite, type Source, wholeOf } from "../project/source.js";
 import type { View } from "../project/view.js";
+import { isGuarded } from "./branches.js";
 import { isBuiltin } from "./builtins.js";
 import { declaredExports } from "./declared-exports.js";
 import { builtinEntity, lookupIn } from "./entity.js";
 import { isInstalled } from "./environment.js";
 import { isCompiled, type ModuleFile, moduleOfSource, submoduleOf } from "./import-path.js";
 import { inspectedEntity } from "./inspected-entity.js";
-import { meaningOf } from "./resolve.js";
-import { mayGetName } from "./run-time-names.js";
-import { type Binding, moduleScope } from "./scope.js";
+import { meaningOf, meaningOfDotted, soleBinding } from "./resolve.js";
+import { mayGetLater, mayGetName } from "./run-time-names.js";
+import { moduleScope } from "./scope.js";
 import { inspectedAt, inspectedSymbol, inspectionOf } from "./standard-library.js";
-
-/** Whether a statement is skipped when the module is imported. */
-const isGuarded = ({ node }: Binding): boolean =>
-  node
-    .ancestors()
-    .some(
-      (each) =>
-        kindOf(each) === "if_statement" && /TYPE_CHECKING|__name__/.test(field(each, "condition")?.text() ?? ""),
-    );
 
 export function citeModule(view: View, { name, source, path }: ModuleFile): string {
   if (source) return cite(source, 0);
@@ -47,7 +39,13 @@ function sourceModule(view: View, module: ModuleFile, source: Source): Module {
 
   function inspected(name: string): Entity | Answer | undefined {
     const inspection = inspectionOf(view, module);
-    return typeof inspection === "string" ? undefined : inspectedSymbol(inspection, module.name, name);
+    if (typeof inspection === "string") return undefined;
+    const item = inspection.symbols.get(name);
+    // The source imports it on another platform.
+    if (!item && names.has(name)) return undefined;
+    const original = item?.origin ? soleBinding(meaningOfDotted(view, undefined, item.origin)) : undefined;
+    if (original?.kind === "class" && isInstalled(view, original.source.path)) return lookupIn(view).entity([original]);
+    return inspectedSymbol(inspection, module.name, name, mayGetLater(source, name));
   }
 
   /** The interpreter knows what a variable such as `os.environ` holds. */
@@ -128,7 +126,7 @@ function sourceModule(view: View, module: ModuleFile, source: Source): Module {
     if (isAnswer(found)) return found.holds === false ? no(`${cite(source, 0)}; ${found.evidence}`) : found;
     if (unlisted) return unsure(`${citeName("__all__")}; __all__ is put together when the module runs`);
     if (!listed && /^_(?!_\w+__$)/.test(name)) return no(`${found.evidence}; the leading underscore makes it private`);
-    if (names.get(name)?.every(isGuarded) && !(listed && names.has("__getattr__")))
+    if (names.get(name)?.every(({ node }) => isGuarded(node)) && !(listed && names.has("__getattr__")))
       return unsure(`${found.evidence}; this may not run when the module is imported`);
     return yes(found.evidence);
   }

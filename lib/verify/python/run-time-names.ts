@@ -1,5 +1,5 @@
 import { escapeRegExp } from "../../input/template.js";
-import { field, kindOf, partsOf } from "../code/syntax-tree.js";
+import { field, kindOf, type Node, partsOf } from "../code/syntax-tree.js";
 import { perSource, type Source } from "../project/source.js";
 import { type Binding, moduleScope, parameterName } from "./scope.js";
 import { parametersOf, statementsOf } from "./syntax.js";
@@ -13,12 +13,16 @@ export function mayServe({ node, kind }: Binding, name: string): boolean {
   const comparison = new RegExp(
     `^${parameterName(asked)}\\s*(==\\s*${STRING}|in\\s*[({[](\\s*${STRING}\\s*,?)+\\s*[)}\\]])$`,
   );
-  const statements = statementsOf(node).filter((each) => !kindOf(each).startsWith("import"));
-  const isClosed = statements.slice(0, -1).every((statement) => {
-    const branches = [statement, ...partsOf(statement).filter((each) => kindOf(each).endsWith("_clause"))];
-    return branches.every((each) => comparison.test(field(each, "condition")?.text() ?? ""));
-  });
-  return !isClosed || kindOf(statements.at(-1)) !== "raise_statement";
+  const isForOthers = (branch: Node): boolean => comparison.test(field(branch, "condition")?.text() ?? "");
+  /** The first thing that runs for a name which no branch asks for. */
+  const firstRun = (statements: Node[]): Node | undefined =>
+    statements
+      .filter((each) => !/^(import|global)/.test(kindOf(each)))
+      .flatMap((each) => [each, ...partsOf(each).filter((part) => /^el(if|se)_clause$/.test(kindOf(part)))])
+      .filter((each) => !/^(el)?if_/.test(kindOf(each)) || !isForOthers(each))
+      .map((each) => (kindOf(each) === "else_clause" ? firstRun(partsOf(field(each, "body"))) : each))
+      .find(Boolean);
+  return kindOf(firstRun(statementsOf(node))) !== "raise_statement";
 }
 
 const writesGlobals = perSource(({ text }) =>
@@ -27,16 +31,20 @@ const writesGlobals = perSource(({ text }) =>
   ),
 );
 
-/** Whether a module may get a name that it does not declare. */
-export function mayGetName(source: Source, name: string): boolean {
+/** Whether a module's `__getattr__`, a `global` statement or a `:=` may supply the name. */
+export function mayGetLater(source: Source, name: string): boolean {
   const word = escapeRegExp(name);
   return (
-    (/^__\w+__$/.test(name) && /^__(name|file|doc|path|package|spec|loader|dict|cached|builtins)__$/.test(name)) ||
-    writesGlobals(source) ||
     new RegExp(`\\bglobal\\b.*\\b${word}\\b|\\b${word}\\s*:=`).test(source.text) ||
     (moduleScope(source).names.get("__getattr__") ?? []).some((each) => mayServe(each, name))
   );
 }
+
+/** Whether a module may get a name that it does not declare. */
+export const mayGetName = (source: Source, name: string): boolean =>
+  /^__(name|file|doc|path|package|spec|loader|dict|cached|builtins)__$/.test(name) ||
+  writesGlobals(source) ||
+  mayGetLater(source, name);
 
 /** Whether code in `text` may change a variable's value, or what it contains, other than by a plain assignment. */
 export function isMutated(text: string, variable: string): boolean {

@@ -16,12 +16,18 @@ const mayInspect = (view: View, module: ModuleFile): boolean =>
 export const inspectionOf = (view: View, module: ModuleFile): Inspection | string =>
   mayInspect(view, module) ? inspectModule(view, module.name) : "only Python's standard library is inspected";
 
-export function inspectedSymbol(inspection: Inspection, module: string, name: string): Entity | Answer {
+/** `mayComeLater` says whether the module's own code may supply the name after the import. */
+export function inspectedSymbol(
+  inspection: Inspection,
+  module: string,
+  name: string,
+  mayComeLater = inspection.symbols.has("__getattr__"),
+): Entity | Answer {
   const { symbols, interpreter, listed } = inspection;
   const item = symbols.get(name);
   if (item) return inspectedEntity({ inspection, name: `${module}.${name}`, item });
   const absence = `${module} has no "${name}" in ${interpreter}`;
-  if (symbols.has("__getattr__") || ADDED_LATER.test(`${module}.${name}`) || /^__\w+__$/.test(name))
+  if (mayComeLater || ADDED_LATER.test(`${module}.${name}`) || /^__\w+__$/.test(name))
     return unsure(`${absence}, but may get it later`);
   const names = listed ?? [...symbols.keys()].filter((each) => !each.startsWith("_"));
   return no(`${absence}; other versions and platforms were not asked; ${instead(name, names)}`);

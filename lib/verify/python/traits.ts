@@ -82,8 +82,7 @@ function functionTraits(view: View, binding: Binding, owner: Binding | undefined
       doubtIf(/Awaitable|Coroutine|Future/.test(returned) || /async|coroutine/i.test(decorator ?? "")),
     generator: () =>
       isGenerator(binding) || doubtIf(/Generator|Iterator/.test(returned) || /\breturn \(.*\bfor\b/s.test(node.text())),
-    static: () =>
-      decorators.includes("staticmethod") || doubtIf(decorators.includes("classmethod") || name === "__new__"),
+    static: () => decorators.includes("staticmethod") || doubtIf(name === "__new__"),
     abstract: () => decorators.some((each) => each.startsWith("abstract")) || doubtIf(owner && isStub(binding)),
     readonly: () =>
       !property

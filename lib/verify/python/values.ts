@@ -1,13 +1,15 @@
 import type { Expression, Initializer } from "../code/language.js";
+import { definition } from "../code/literal.js";
 import { field, findKinds, kindOf, type Node, startOf } from "../code/syntax-tree.js";
 import type { Source } from "../project/source.js";
 import type { View } from "../project/view.js";
+import { unknownDecorator } from "./decorators.js";
 import { hasSource, lineageOf, toAncestor } from "./lineage.js";
 import { holdersOf, ownMembers } from "./members.js";
-import { meaningOfDotted, originOf, soleBinding } from "./resolve.js";
+import { meaningOfDotted, originOf, qualifiedName, soleBinding } from "./resolve.js";
 import { isMutated } from "./run-time-names.js";
 import { type Binding, innerScope, parameterName } from "./scope.js";
-import { argumentsOf, assignedValue, calleeOf, dottedName, lastOf, parametersOf } from "./syntax.js";
+import { assignedValue, calleeOf, dottedName, lastOf, parametersOf } from "./syntax.js";
 
 /** Where an expression stands: in a module, and perhaps directly in a class's body or in a method. */
 export interface Context {
@@ -32,14 +34,14 @@ function autoValue(view: View, owner: Binding, member: Binding): string | undefi
 }
 
 function constantOf(view: View, binding: Binding | undefined, owner?: Binding): Expression | undefined {
+  if (binding && /^(function|class)$/.test(binding.kind) && !owner && !unknownDecorator(view, binding))
+    return definition(`${binding.kind} ${qualifiedName(view, binding)}`);
   const value = binding?.kind === "variable" && !binding.method ? assignedValue(binding) : undefined;
   if (!binding || !value) return undefined;
   const { source, name } = binding;
   if (isMutated(source.text, name) || new RegExp(`\\bglobal\\b.*\\b${name}\\b`).test(source.text)) return undefined;
   const text = owner && isAuto(value) ? autoValue(view, owner, binding) : undefined;
   if (text) return { text, resolve: () => undefined };
-  // Two sentinels such as `object()` are written alike and still differ.
-  if (kindOf(value) === "call" && argumentsOf(value).length === 0) return undefined;
   const expression = toInitializer({ view, source, owner }, value);
   return typeof expression === "object" ? expression : undefined;
 }
