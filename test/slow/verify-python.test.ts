@@ -85,12 +85,20 @@ test("the interpreter settles the names of standard modules whose source leaves 
      unknown multiprocessing.Queue is class
      true    concurrent.futures.ThreadPoolExecutor parameter initializer
      false   concurrent.futures.ProcessPoolExecutor parameter thread_name_prefix
+     true    random.randint parameter a
+     false   time.sleep async
+     true    sqlite3.IntegrityError extends sqlite3.DatabaseError
+     false   sqlite3.IntegrityError extends OperationalError
+     unknown io.BytesIO extends io.IOBase
+     false   http.HTTPStatus member MISSING
      true    subprocess member CREATE_NEW_CONSOLE`,
   ));
 
 test("a compiled base class has the members and the bases that the interpreter tells", () =>
   expectClaims(
-    project({ "a.py": "import io\nclass Body(io.IOBase): pass\nclass Binary(io.BufferedReader): pass\n" }),
+    project({
+      "a.py": "import io\nclass Body(io.IOBase): pass\nclass Binary(io.BufferedReader): pass\nclass Plain: pass\n",
+    }),
     `true    a.py#Body member readline
      false   a.py#Body member json
      unknown a.py#Body member name
@@ -98,6 +106,7 @@ test("a compiled base class has the members and the bases that the interpreter t
      false   a.py#Binary extends io.TextIOWrapper
      false   a.py#Binary extends dict
      unknown a.py#Binary extends io.BufferedIOBase
+     false   a.py#Plain extends Mapping
      unknown a.py#Binary extends Iterator`,
   ));
 

@@ -10,6 +10,10 @@ const { readFile, stat: access } = require("node:fs")
 const { stringify } = require("jsonfile/utils")
 const { parse } = require("./json.js")
 function run() { resolve(); join(); readFile(); access(); stringify(); parse() }
+function local() {
+  const { exec } = require("child_process")
+}
+function given(exec) { exec() }
 function wait() { return new Promise((resolve) => resolve()) }
 `,
     },
@@ -20,5 +24,6 @@ function wait() { return new Promise((resolve) => resolve()) }
      unknown a.js#run calls fs.access
      false   a.js#run calls JSON.stringify
      unknown a.js#run calls JSON.parse
+     unknown a.js#given calls child_process.exec
      unknown a.js#wait calls path.resolve`,
   ));

@@ -375,6 +375,7 @@ test("a defined Go type is none of the kinds that differ from what lies beneath 
 type State int
 type kind uint8
 type Level int8
+type Mode kind
 type Number string
 type Names []string
 type Value interface{ Get() any }
@@ -387,6 +388,7 @@ const top = 1 << 63
 
 func (s State) String() string { return "" }
 func (s State) Error() string { return "" }
+func (n Names) Len() int { return 0 }
 func Now() State { return 0 }
 func Kind() kind { return 0 }
 func Both() (State, error) { return 0, nil }
@@ -406,6 +408,7 @@ func Serve(c *Context, w ResponseWriter) {}
      false   a.go#kind type an int
      true    a.go#kind type an integer
      unknown a.go#Level type an int
+     true    a.go#Mode type a kind
      false   a.go#Config.Level type a bool
      true    a.go#Now returns a State
      false   a.go#Now returns a string
@@ -415,6 +418,7 @@ func Serve(c *Context, w ResponseWriter) {}
      true    a.go#Both returns (a State, an error)
      false   a.go#Both returns (a string, an error)
      unknown a.go#Parse returns a number
+     true    a.go#Names type a slice of strings
      false   a.go#All returns a string
      true    a.go#All returns a slice
      unknown a.go#Held returns a string
@@ -460,6 +464,7 @@ test("a call through one imported Go package is no call through another", () =>
 
 import (
 	"encoding/gob"
+	"fmt"
 	"io/ioutil"
 	"net/http"
 	"net/url"
@@ -467,6 +472,8 @@ import (
 )
 
 func Load() { gob.NewDecoder(nil); ioutil.ReadAll(nil); http.DefaultClient.Do(nil); v1.Add() }
+func Print() { fmt.Print() }
+func Own() { Print() }
 func Show(all []url.URL) { for _, url := range all { url.String() } }
 `,
     },
@@ -475,5 +482,6 @@ func Show(all []url.URL) { for _, url := range all { url.String() } }
      false   a.go#Load calls io.ReadAll
      unknown a.go#Load calls Client.Do
      true    a.go#Load calls core.Add
+     unknown a.go#Own calls fmt.Print
      unknown a.go#Show calls URL.String`,
   ));

@@ -433,7 +433,12 @@ if typing.TYPE_CHECKING:
 else:
     Lock = str
 class Job:
+    __next = 1
     def do(self, f): functools.update_wrapper(self.func, f)
+LIMIT = 1
+class Span:
+    LIMIT = 2
+Span.min = LIMIT
 class Wrapper:
     def __init__(self, f): functools.update_wrapper(self, f)
 @unknown
@@ -461,6 +466,8 @@ class Made: ...
      false   a.py#Job member months
      false   a.py#Job member __html__
      unknown a.py#Job member __hash__
+     unknown a.py#Job member _Job__next
+     true    a.py#Span.min value 1
      unknown a.py#Wrapper member months
      unknown a.py#Wrapper member __wrapped__
      unknown a.py#Made member __html__

@@ -39,7 +39,7 @@ export const isDescription = (type: string): boolean => /^(an?|the) /.test(type)
 const singular = (word: string): string =>
   word !== "bytes" && isTypeWord(word.replace(/s$/, "")) ? word.replace(/s$/, "") : word;
 
-const SCALAR = /^(string|str|text|number|numeric|u?int\d*|integer|float\d*|bool|boolean)$/;
+const SCALAR = /^(string|str|text|number|numeric|u?int\d*|integer|float\d*|bool|boolean|byte|rune)$/;
 const LAZY = /^(?:\w+\.)*(?:Async)?(?:Iterator|Generator)\[(.*)\]$/s;
 
 /**
@@ -47,17 +47,17 @@ const LAZY = /^(?:\w+\.)*(?:Async)?(?:Iterator|Generator)\[(.*)\]$/s;
  * A `State` is no string. Whether it is "an int" is a matter of wording, except in its declaration.
  */
 function fitsDefined(name: string, beneath: string, description: string): Truth {
-  if (name && fitsDescription(name, description)) return true;
-  const [, word = "", noun] = /^(?:(?:an?|the) )?(\w+)(?: (number|value|type))?$/.exec(description) ?? [];
+  if (fitsDescription(name || beneath, description.replace(/ type$/, ""))) return true;
+  if (beneath === "func" && /^(an? |the )?([a-z]+ )?func(tion)?$/.test(description)) return true;
+  const [, word = ""] = /^(?:(?:an?|the) )?(\w+)(?: (?:number|value|type))?$/.exec(description) ?? [];
   if (!isTypeWord(word) || name.toLowerCase().includes(word.slice(0, 3))) return undefined;
-  if (word === "int" && (beneath.startsWith("uint") || /\bDuration$/.test(name))) return false;
+  if (word === "int" && (/^(uint|byte)/.test(beneath) || /\bDuration$/.test(name))) return false;
   if (!SCALAR.test(beneath)) {
     // A struct may be a decimal number, and a slice of bytes may be text.
     return SCALAR.test(word) && !/^(number|numeric|text)$/.test(word) ? false : undefined;
   }
   // Its methods may make it an error, and its bits a set.
-  const fits = /^(error|set|bytes|callback)$/.test(word) ? undefined : fitsDescription(beneath, word);
-  return fits && (name || noun === "number") ? undefined : fits;
+  return !/^(error|set|bytes|callback)$/.test(word) && fitsDescription(beneath, word) === false ? false : undefined;
 }
 
 /** Whether a type, as it is written, is what a description such as `an array of strings` says. */
@@ -65,7 +65,7 @@ export function fitsDescription(written: string, description: string): Truth {
   // A variadic parameter is described by its element as often as by its slice.
   if (written.startsWith("..."))
     return anyOf([written.slice(3), `[]${written.slice(3)}`].map((each) => fitsDescription(each, description)));
-  const [, defined = "", beneath] = /^([^~]*)~(\w+)$/.exec(written) ?? [];
+  const [, defined = "", beneath] = /^([\w.]*(?:\[[^~]*\])?)~(.+)$/s.exec(written) ?? [];
   if (beneath) return fitsDefined(defined, beneath, description);
   const [, front = "", element] =
     /^(?:(?:an?|the) )?(.+?)(?: (?:of|to|for|resolving to) (.+))?$/s.exec(description) ?? [];

@@ -36,8 +36,13 @@ function writtenType(build: Build, declared: GoDeclaration): string | undefined 
   if (/^(struct|interface)_type$/.test(kindOf(node))) return undefined;
   const type = typeOfDeclared(build, declared);
   const beneath = type ? shapeBeneath(build, type) : "";
-  if (isType(declared) && (/^~u?int/.test(beneath) || hasMethods(build, declared))) return beneath || undefined;
-  if (node) return (declared.node.text().startsWith("*") ? "*" : "") + node.text() + (isType(declared) ? "" : beneath);
+  if (isType(declared)) {
+    const isLiteral = !definitionOf(build, declared).declarations;
+    if (isLiteral && beneath)
+      return hasMethods(build, declared) || /^~uint/.test(beneath) ? `~${node?.text()}` : node?.text();
+    return hasMethods(build, declared) ? beneath || undefined : node?.text();
+  }
+  if (node) return (declared.node.text().startsWith("*") ? "*" : "") + node.text() + beneath;
   return type?.untyped ? type.head : type?.names && type.names[0] + beneath;
 }
 

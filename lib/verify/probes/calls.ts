@@ -35,6 +35,9 @@ function isTakenFrom(source: Source, imports: Import[], names: string[], claimed
   const [name = ""] = names;
   const taken = importOf(imports, name);
   if (!taken || claimed !== `${moduleName(taken)}.${name}` || names.some((each) => lastOf(each) !== name)) return false;
+  // Go calls another package's function by its full name, and an import inside a function holds only there.
+  const lineStart = source.text.lastIndexOf("\n", taken.offset) + 1;
+  if (source.path.endsWith(".go") || /\s/.test(source.text.charAt(lineStart))) return false;
   const word = escapeRegExp(name);
   return !new RegExp(`(?<![\\w$.])${word}\\s*=(?![=>]|\\s*require\\([^)]*\\)\\.${word}\\s*[;,\\n])`).test(source.text);
 }

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../input/template.js";
 import { type Answer, allOf, no, type Truth, unsure, yes } from "../answer.js";
 import { field, type Node } from "../code/syntax-tree.js";
 import { codeFiles } from "../project/code-files.js";
@@ -136,7 +137,10 @@ function fitsShape(view: View, owner: Ancestor, wanted: Ancestor): Answer {
     (name) => !holdersOf(lineage, name).length && !lineage.some((each) => memberDoubt(view, each, name)),
   );
   const isRegistered =
-    hasSource(owner) && [owner, wanted].some(({ source }) => source.text.includes(`${wanted.name}.register`));
+    (hasSource(owner) && owner.source.text.includes(`${wanted.name}.register`)) ||
+    lineage.some((each) =>
+      new RegExp(`\\.register\\(\\s*[\\w.]*\\b${escapeRegExp(shortName(each))}\\b`).test(wanted.source.text),
+    );
   if (missing && !isRegistered)
     return no(`${evidence}; it does not inherit from ${wanted.name}, and lacks its member ${missing}`);
   const bindingIn = (classes: Ancestor[], name: string): Binding | undefined =>

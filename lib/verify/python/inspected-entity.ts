@@ -14,7 +14,7 @@ export interface Inspected {
 /** A trait that is left out is not known. Python's manual calls many compiled classes functions. */
 const TRAITS: Record<InspectedItem["kind"], Partial<Record<Trait, Truth>>> = {
   class: { class: true, property: false },
-  function: { function: true, class: false, property: false, constant: false },
+  function: { function: true, async: false, class: false, property: false, constant: false },
   method: { method: true, class: false, property: false, constant: false },
   property: { property: true, class: false, function: false, method: false },
   value: {},
@@ -86,7 +86,12 @@ function inherits(owner: Inspected, base: string, directly: boolean, evidence: s
   const all = directly ? classesAt(owner.inspection, classOf(owner)?.bases) : lineageOf(owner).slice(1);
   const shown = `${evidence}; it inherits from ${all.map(({ name }) => name).join(", ") || "nothing"}`;
   if (all.some(({ name }) => name === base)) return yes(shown);
-  if (classOf(owner)?.name === base) return unsure(`${shown}; it is ${base} itself`);
+  const module = owner.name.slice(0, owner.name.lastIndexOf(".") + 1);
+  const item = owner.inspection.symbols.get(base.startsWith(module) ? base.slice(module.length) : base);
+  const sibling = item?.kind === "class" ? classOf({ ...owner, item }) : undefined;
+  if (classOf(owner)?.name === base || sibling === classOf(owner)) return unsure(`${shown}; it is ${base} itself`);
+  if (sibling && all.includes(sibling)) return yes(shown);
+  if (sibling && !sibling.abstract) return no(shown);
   // Any other name may be an alias of a base, or an abstract class with which this one is registered.
   return KNOWN_CLASSES.has(base) && !base.includes(".") ? no(shown) : unsure(shown);
 }
@@ -95,11 +100,11 @@ export function inspectedEntity(inspected: Inspected): Entity {
   const { inspection, name, item } = inspected;
   const header = item.parameters ? `${name}(${item.parameters.map(written).join(", ")})` : name;
   const evidence = `${inspection.interpreter} has the ${item.kind} ${header}`;
-  // The manual calls a factory such as `multiprocessing.Queue` a class.
-  const isFactory = item.kind === "function" && /\.[A-Z]\w*$/.test(name);
+  // The manual calls a factory such as `multiprocessing.Queue` a class, and `anext` is awaited.
+  const isUnusual = item.kind === "function" && /\.([A-Z]\w*|anext)$/.test(name);
   const entity: Entity = {
     ...opaqueEntity(evidence, "the interpreter tells no more of it"),
-    is: (trait) => (isFactory ? undefined : TRAITS[item.kind][trait]),
+    is: (trait) => (isUnusual ? undefined : TRAITS[item.kind][trait]),
     member: (member) => memberOf(inspected, member, evidence),
     signatures: () => toSignature(item, evidence),
   };

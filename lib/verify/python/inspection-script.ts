@@ -40,7 +40,7 @@ def member(owner, key, raw):
 def index(owner):
     if id(owner) not in indexes:
         indexes[id(owner)] = len(classes)
-        entry = {"name": owner.__name__}
+        entry = {"name": owner.__name__, "abstract": type(owner) is not type}
         classes.append(entry)
         hooks = any(key in vars(each) for each in owner.__mro__[:-1] for key in ("__getattr__", "__setattr__"))
         error = issubclass(owner, BaseException) and owner.__module__ == "builtins"

@@ -8,7 +8,7 @@ import { runIsolated } from "./interpreter.js";
 /** Modules with source that take names from compiled ones or compute them, and do nothing else when imported. */
 export const COMPUTED_MODULES = `ast bisect calendar codecs collections concurrent.futures csv ctypes dataclasses
   datetime decimal enum functools gettext hashlib heapq http.client importlib importlib.metadata importlib.util inspect
-  io locale lzma multiprocessing operator optparse os pickle pkgutil plistlib re signal socket sqlite3 ssl stat struct
+  io locale lzma multiprocessing operator optparse os pickle pkgutil plistlib random re signal socket sqlite3 ssl stat struct
   subprocess sysconfig threading timeit tracemalloc types typing warnings weakref xml.etree.ElementTree zoneinfo`.split(
   /\s+/,
 );
@@ -48,6 +48,8 @@ const inspection = z.object({
       name: z.string(),
       /** Whether it or its instances may have members that it does not list. */
       open: z.boolean(),
+      /** Whether classes that do not inherit from it may be registered with it. */
+      abstract: z.boolean(),
       members: items,
       bases: z.array(z.number()),
       lineage: z.array(z.number()),

@@ -1,10 +1,11 @@
 import { escapeRegExp } from "../../input/template.js";
-import { field, findKinds, kindOf, type Node } from "../code/syntax-tree.js";
+import { field, findKinds, kindOf, type Node, partsOf } from "../code/syntax-tree.js";
 import { perSource } from "../project/source.js";
 import type { View } from "../project/view.js";
 import { ALWAYS_PROVIDED, DECLARED_ONLY, KNOWN_CLASSES } from "./builtins.js";
 import { mayBeKey } from "./computed-keys.js";
 import { unknownDecorator } from "./decorators.js";
+import { isInstalled } from "./environment.js";
 import { inspectedMember, mayHave } from "./inspected-entity.js";
 import { type Ancestor, hasSource, isPydanticBase, isUnread } from "./lineage.js";
 import { metaclassMayAdd } from "./metaclass.js";
@@ -36,6 +37,20 @@ function attributesOf(owner: Binding, method: Binding): Binding[] {
   );
 }
 
+/** What the statements beside a class assign to it, as `Arrow.min = Arrow(1, 1, 1)` does. */
+function assignedAfter({ source, node, name: owner }: Binding): Binding[] {
+  if (!source.text.includes(`\n${owner}.`) || source.text.includes(`del ${owner}.`)) return [];
+  const statement = kindOf(node.parent()) === "decorated_definition" ? node.parent() : node;
+  if (kindOf(statement?.parent()) !== "module") return [];
+  return (statement?.nextAll() ?? []).flatMap((each): Binding[] => {
+    const [assignment] = kindOf(each) === "expression_statement" ? partsOf(each) : [];
+    const [, target, name] = /^(\w+)\.(\w+)\s*=[^=]/.exec(each.text()) ?? [];
+    return assignment && name && target === owner
+      ? [{ source, node: assignment, kind: "variable", conditional: false, decorators: [], name }]
+      : [];
+  });
+}
+
 /** The members that a class itself declares. */
 export const ownMembers = perBinding((owner): Map<string, Binding[]> => {
   const { names } = innerScope(owner);
@@ -47,6 +62,8 @@ export const ownMembers = perBinding((owner): Map<string, Binding[]> => {
     const bindings = own.get(attribute.name) ?? [];
     if (bindings.every(({ kind }) => kind === "variable")) own.set(attribute.name, [...bindings, attribute]);
   }
+  const later = assignedAfter(owner).filter(({ name }) => !own.has(name) && !name.startsWith("__"));
+  for (const each of later) own.set(each.name, [...(own.get(each.name) ?? []), each]);
   return own;
 });
 
@@ -111,7 +128,12 @@ function maySet(owner: Binding, name: string): boolean {
 /** Why an ancestor may supply a member that its source does not declare. */
 export function memberDoubt(view: View, ancestor: Ancestor, name: string): string | undefined {
   const isSpecial = DECLARED_ONLY.test(name);
-  const isPlainClass = hasSource(ancestor) && ancestor.decorators.length === 0 && !isPydanticBase(view, ancestor);
+  // An installed class may stand in for a compiled one, which has more of them.
+  const isPlainClass =
+    hasSource(ancestor) &&
+    ancestor.decorators.length === 0 &&
+    !isInstalled(view, ancestor.source.path) &&
+    !isPydanticBase(view, ancestor);
   const inspected = hasSource(ancestor) ? undefined : inspectedClass(view, ancestor);
   if (isUnread(ancestor) && !inspected) return `it inherits from ${ancestor}, whose source is not read`;
   if (isPlainClass ? ALWAYS_PROVIDED.test(name) : !isSpecial && /^__\w+__$/.test(name))
@@ -125,6 +147,7 @@ export function memberDoubt(view: View, ancestor: Ancestor, name: string): strin
     return inside || KNOWN_CLASSES.get(ancestor)?.sometimes.includes(name) ? `${ancestor} may provide it` : undefined;
   }
   if (isPydanticBase(view, ancestor)) return undefined;
+  if (name.startsWith(`_${ancestor.name.replace(/^_+/, "")}__`)) return "Python renames its private members so";
   const decorator = unknownDecorator(view, ancestor);
   if (decorator !== undefined) return `@${decorator} may add members`;
   if (metaclassMayAdd(view, ancestor, name)) return "its metaclass may add members";

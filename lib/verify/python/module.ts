@@ -84,6 +84,10 @@ function sourceModule(view: View, module: ModuleFile, source: Source): Module {
     if (meaning.kind === "module") return moduleEntity(view, meaning.module, citeName(name));
     if (meaning.kind === "declared") {
       const found = lookupIn(view).entity(meaning.bindings);
+      // Only the interpreter knows that `randint = _inst.randint` is a function.
+      const isUnclear = !isAnswer(found) && found.is("class") === undefined;
+      const held = isUnclear ? inspected(name) : undefined;
+      if (held && !isAnswer(held) && (held.is("class") || held.is("function"))) return held;
       if (!isAnswer(found) && meaning.bindings.every(({ kind }) => kind === "variable"))
         return withInspectedMembers(found, name);
       // A function may hide the submodule that it was taken from.

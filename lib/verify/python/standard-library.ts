@@ -44,6 +44,7 @@ export function inspectedAt(view: View, dotted: string): Inspected | undefined {
 }
 
 export function inspectedClass(view: View, dotted: string): Inspected | undefined {
-  const found = inspectedAt(view, dotted);
+  // What these give to a subclass is known better than their machinery shows.
+  const found = /^(enum|typing)\./.test(dotted) ? undefined : inspectedAt(view, dotted);
   return found?.item.kind === "class" ? found : undefined;
 }

@@ -1,6 +1,6 @@
 import type { Expression, Initializer } from "../code/language.js";
 import { definition } from "../code/literal.js";
-import { field, findKinds, kindOf, type Node, startOf } from "../code/syntax-tree.js";
+import { endOf, field, findKinds, kindOf, type Node, startOf } from "../code/syntax-tree.js";
 import type { Source } from "../project/source.js";
 import type { View } from "../project/view.js";
 import { unknownDecorator } from "./decorators.js";
@@ -58,7 +58,7 @@ const isLocal = (method: Binding, name: string): boolean =>
 function resolve({ view, source, owner, method }: Context, at: Node, name: string): Expression | undefined {
   const [first = ""] = name.split(".");
   if (method && isLocal(method, first)) return undefined;
-  const inClass = !method && owner && innerScope(owner).names.get(first);
+  const inClass = !method && owner && startOf(at) < endOf(owner.node) && innerScope(owner).names.get(first);
   if (inClass && owner && inClass.some(({ node }) => node.range().end.index <= startOf(at)))
     return name === first ? classConstant(view, owner, name) : undefined;
   const direct = soleBinding(meaningOfDotted(view, source, name));
