@@ -87,6 +87,8 @@ test("the interpreter settles the names of standard modules whose source leaves 
      false   concurrent.futures.ProcessPoolExecutor parameter thread_name_prefix
      true    random.randint parameter a
      false   time.sleep async
+     true    threading.ExceptHookArgs is class
+     unknown lzma.LZMAFile member _abc_impl
      true    sqlite3.IntegrityError extends sqlite3.DatabaseError
      false   sqlite3.IntegrityError extends OperationalError
      unknown io.BytesIO extends io.IOBase

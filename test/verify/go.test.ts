@@ -419,6 +419,7 @@ func Serve(c *Context, w ResponseWriter) {}
      false   a.go#Both returns (a string, an error)
      unknown a.go#Parse returns a number
      true    a.go#Names type a slice of strings
+     unknown a.go#Names type an array of strings
      false   a.go#All returns a string
      true    a.go#All returns a slice
      unknown a.go#Held returns a string

@@ -451,6 +451,7 @@ class Made: ...
     else:
         raise AttributeError(name)
     return value
+def __dir__(): return list(globals())
 `,
       "open.py": `def __getattr__(name):
     if name == "PATH":

@@ -47,6 +47,7 @@ const LAZY = /^(?:\w+\.)*(?:Async)?(?:Iterator|Generator)\[(.*)\]$/s;
  * A `State` is no string. Whether it is "an int" is a matter of wording, except in its declaration.
  */
 function fitsDefined(name: string, beneath: string, description: string): Truth {
+  if (beneath.startsWith("[]") && /\barray\b/.test(description)) return undefined;
   if (fitsDescription(name || beneath, description.replace(/ type$/, ""))) return true;
   if (beneath === "func" && /^(an? |the )?([a-z]+ )?func(tion)?$/.test(description)) return true;
   const [, word = ""] = /^(?:(?:an?|the) )?(\w+)(?: (?:number|value|type))?$/.exec(description) ?? [];

@@ -109,7 +109,7 @@ export const ALWAYS_PROVIDED = new RegExp(
     dict dictoffset dir doc eq firstlineno flags format ge getattribute getstate gt hash init init_subclass instancecheck
     itemsize le lt module mro name ne new orig_bases orig_class parameters prepare qualname reduce(_ex)? repr setattr
     sizeof slotnames slots static_attributes str subclasscheck subclasses subclasshook text_signature type_params weakref
-    weakrefoffset`).join("|")})__$`,
+    weakrefoffset`).join("|")})__$|^_(abc_impl|is_(runtime_)?protocol)$`,
 );
 
 /** Special methods that `object` lacks, and that nothing but a declaration gives to an ordinary class. */

@@ -136,7 +136,7 @@ export function memberDoubt(view: View, ancestor: Ancestor, name: string): strin
     !isPydanticBase(view, ancestor);
   const inspected = hasSource(ancestor) ? undefined : inspectedClass(view, ancestor);
   if (isUnread(ancestor) && !inspected) return `it inherits from ${ancestor}, whose source is not read`;
-  if (isPlainClass ? ALWAYS_PROVIDED.test(name) : !isSpecial && /^__\w+__$/.test(name))
+  if (ALWAYS_PROVIDED.test(name) || (!isPlainClass && !isSpecial && /^__\w+__$/.test(name)))
     return "Python itself provides such members";
   if (inspected)
     return mayHave(inspected, name) || inspectedMember(inspected, name) ? `${ancestor} may provide it` : undefined;

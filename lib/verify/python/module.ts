@@ -84,8 +84,9 @@ function sourceModule(view: View, module: ModuleFile, source: Source): Module {
     if (meaning.kind === "module") return moduleEntity(view, meaning.module, citeName(name));
     if (meaning.kind === "declared") {
       const found = lookupIn(view).entity(meaning.bindings);
-      // Only the interpreter knows that `randint = _inst.randint` is a function.
-      const isUnclear = !isAnswer(found) && found.is("class") === undefined;
+      // Only the interpreter knows that `randint = _inst.randint` is a function, or that one stands in for a class.
+      const isFallback = /^[A-Z]/.test(name) && bindings.some(({ kind }) => kind === "import");
+      const isUnclear = !isAnswer(found) && (found.is("class") === undefined || (isFallback && found.is("function")));
       const held = isUnclear ? inspected(name) : undefined;
       if (held && !isAnswer(held) && (held.is("class") || held.is("function"))) return held;
       if (!isAnswer(found) && meaning.bindings.every(({ kind }) => kind === "variable"))

@@ -26,7 +26,7 @@ export function mayServe({ node, kind }: Binding, name: string): boolean {
 }
 
 const writesGlobals = perSource(({ text }) =>
-  /\bglobals\(\)(?!\s*\.(get|items|keys|values|copy)\b)|(?<![\w.])exec\(|\bsys\.modules\[(?![a-z]\w*\] =)|\bsys\.modules\.get\(__name__|\b(locals|vars)\(\)(\.update|\[[^\n]*\]\s*=[^=])|\._convert_\(|\bglobal_enum\b/.test(
+  /(?<!\b(list|sorted|set)\(|\bin )\bglobals\(\)(?!\s*\.(get|items|keys|values|copy)\b)|(?<![\w.])exec\(|\bsys\.modules\[(?![a-z]\w*\] =)|\bsys\.modules\.get\(__name__|\b(locals|vars)\(\)(\.update|\[[^\n]*\]\s*=[^=])|\._convert_\(|\bglobal_enum\b/.test(
     text,
   ),
 );
