@@ -1,13 +1,16 @@
+import { escapeRegExp } from "../../input/template.js";
 import { type Answer, allOf, no, type Truth, unsure, yes } from "../answer.js";
 import { field, type Node } from "../code/syntax-tree.js";
 import { codeFiles } from "../project/code-files.js";
 import type { View } from "../project/view.js";
 import { respaced } from "../tokens.js";
 import { isProperty } from "./decorators.js";
+import { lineageNames } from "./inspected-entity.js";
 import { type Ancestor, basesOf, citeClass, hasSource, isUnread, lineageOf, nameOf, toAncestor } from "./lineage.js";
 import { holdersOf, memberDoubt, ownMembers } from "./members.js";
 import { originOf } from "./resolve.js";
 import { type Binding, innerScope, moduleScope, parameterName } from "./scope.js";
+import { inspectedClass } from "./standard-library.js";
 import { keywordOf, lastOf, parametersOf, positionalOf } from "./syntax.js";
 import { annotatedAs } from "./types.js";
 
@@ -20,6 +23,20 @@ function classCalled(view: View, owner: Ancestor, name: string): Ancestor | unde
   const imported =
     inModule ?? toAncestor(view, originOf(view, undefined, name.includes(".") ? name : `collections.abc.${name}`));
   return inModule || name.includes(".") || (imported && hasSource(imported)) ? imported : undefined;
+}
+
+/** Whether the interpreter shows that a compiled class is no subclass of another. An abstract class may register it. */
+function isUnrelated(view: View, compiled: string, other: Ancestor): boolean {
+  const base = inspectedClass(view, compiled);
+  if (!base) return false;
+  const isConcrete = lineageOf(view, other).every((each) =>
+    hasSource(each)
+      ? !keywordOf(each.node, "metaclass")
+      : !/^(abc|typing)\./.test(each) && (!isUnread(each) || inspectedClass(view, each)),
+  );
+  const inspected = hasSource(other) ? undefined : inspectedClass(view, other);
+  const [name = shortName(other)] = inspected ? lineageNames(inspected) : [];
+  return isConcrete && !lineageNames(base).includes(name);
 }
 
 export function inherits(view: View, owner: Ancestor, claimed: string, directly: boolean): Answer {
@@ -41,7 +58,9 @@ export function inherits(view: View, owner: Ancestor, claimed: string, directly:
   }
   if (namesakes.some((each) => !meant || isUnread(meant) || isUnread(each)))
     return unsure(`${shown}; one of these may be ${name}`);
-  const unread = bases.find((each) => isUnread(each) && (!directly || nameOf(view, each).endsWith("(as bound here)")));
+  const unread = bases
+    .filter((each) => isUnread(each) && (!directly || nameOf(view, each).endsWith("(as bound here)")))
+    .find((each) => !meant || !isUnrelated(view, nameOf(view, each), meant));
   if (unread) return unsure(`${evidence}; it inherits from ${unread}, whose source is not read`);
   const isRebased =
     directly &&
@@ -118,7 +137,10 @@ function fitsShape(view: View, owner: Ancestor, wanted: Ancestor): Answer {
     (name) => !holdersOf(lineage, name).length && !lineage.some((each) => memberDoubt(view, each, name)),
   );
   const isRegistered =
-    hasSource(owner) && [owner, wanted].some(({ source }) => source.text.includes(`${wanted.name}.register`));
+    (hasSource(owner) && owner.source.text.includes(`${wanted.name}.register`)) ||
+    lineage.some((each) =>
+      new RegExp(`\\.register\\(\\s*[\\w.]*\\b${escapeRegExp(shortName(each))}\\b`).test(wanted.source.text),
+    );
   if (missing && !isRegistered)
     return no(`${evidence}; it does not inherit from ${wanted.name}, and lacks its member ${missing}`);
   const bindingIn = (classes: Ancestor[], name: string): Binding | undefined =>

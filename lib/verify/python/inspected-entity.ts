@@ -14,7 +14,7 @@ export interface Inspected {
 /** A trait that is left out is not known. Python's manual calls many compiled classes functions. */
 const TRAITS: Record<InspectedItem["kind"], Partial<Record<Trait, Truth>>> = {
   class: { class: true, property: false },
-  function: { function: true, class: false, property: false, constant: false },
+  function: { function: true, async: false, class: false, property: false, constant: false },
   method: { method: true, class: false, property: false, constant: false },
   property: { property: true, class: false, function: false, method: false },
   value: {},
@@ -28,6 +28,9 @@ const classOf = ({ inspection, item }: Inspected): Inspection["classes"][number]
 
 const lineageOf = (owner: Inspected): Inspection["classes"] => classesAt(owner.inspection, classOf(owner)?.lineage);
 
+/** The names of a class and of all its bases. */
+export const lineageNames = (owner: Inspected): string[] => lineageOf(owner).map(({ name }) => name);
+
 export function inspectedMember(owner: Inspected, name: string): Inspected | undefined {
   const item = lineageOf(owner)
     .map(({ members }) => members.get(name))
@@ -35,7 +38,9 @@ export function inspectedMember(owner: Inspected, name: string): Inspected | und
   return item && { ...owner, name: `${owner.name}.${name}`, item };
 }
 
-export const isOpen = (owner: Inspected): boolean => classOf(owner)?.open ?? true;
+/** Whether it may have a member that its class does not list. `open()` gives a few to the streams that it makes. */
+export const mayHave = (owner: Inspected, name: string): boolean =>
+  (classOf(owner)?.open ?? true) || (/^(name|mode|raw|buffer)$/.test(name) && lineageNames(owner).includes("_IOBase"));
 
 function written({ name, kind, optional, default: value }: InspectedParameter): string {
   const stars = kind === "VAR_KEYWORD" ? "**" : kind === "VAR_POSITIONAL" ? "*" : "";
@@ -71,7 +76,7 @@ function memberOf(owner: Inspected, name: string, evidence: string): Entity | An
   if (found) return inspectedEntity(found);
   // What people call a member of a container is often a key or an element.
   const mayHold = owner.item.kind === "value" && inspectedMember(owner, "__getitem__");
-  if (isOpen(owner) || mayHold || (/^__\w+__$|^mro$/.test(name) && !DECLARED_ONLY.test(name)))
+  if (mayHave(owner, name) || mayHold || (/^__\w+__$|^mro$/.test(name) && !DECLARED_ONLY.test(name)))
     return unsure(`${evidence}; it lists no member "${name}", but may have one when it runs`);
   const names = lineageOf(owner).flatMap(({ members }) => [...members.keys()].filter((each) => !each.startsWith("_")));
   return no(`${evidence}; no member "${name}"; ${instead(name, names)}`);
@@ -81,7 +86,12 @@ function inherits(owner: Inspected, base: string, directly: boolean, evidence: s
   const all = directly ? classesAt(owner.inspection, classOf(owner)?.bases) : lineageOf(owner).slice(1);
   const shown = `${evidence}; it inherits from ${all.map(({ name }) => name).join(", ") || "nothing"}`;
   if (all.some(({ name }) => name === base)) return yes(shown);
-  if (classOf(owner)?.name === base) return unsure(`${shown}; it is ${base} itself`);
+  const module = owner.name.slice(0, owner.name.lastIndexOf(".") + 1);
+  const item = owner.inspection.symbols.get(base.startsWith(module) ? base.slice(module.length) : base);
+  const sibling = item?.kind === "class" ? classOf({ ...owner, item }) : undefined;
+  if (classOf(owner)?.name === base || sibling === classOf(owner)) return unsure(`${shown}; it is ${base} itself`);
+  if (sibling && all.includes(sibling)) return yes(shown);
+  if (sibling && !sibling.abstract) return no(shown);
   // Any other name may be an alias of a base, or an abstract class with which this one is registered.
   return KNOWN_CLASSES.has(base) && !base.includes(".") ? no(shown) : unsure(shown);
 }
@@ -90,9 +100,11 @@ export function inspectedEntity(inspected: Inspected): Entity {
   const { inspection, name, item } = inspected;
   const header = item.parameters ? `${name}(${item.parameters.map(written).join(", ")})` : name;
   const evidence = `${inspection.interpreter} has the ${item.kind} ${header}`;
+  // The manual calls a factory such as `multiprocessing.Queue` a class, and `anext` is awaited.
+  const isUnusual = item.kind === "function" && /\.([A-Z]\w*|anext)$/.test(name);
   const entity: Entity = {
     ...opaqueEntity(evidence, "the interpreter tells no more of it"),
-    is: (trait) => TRAITS[item.kind][trait],
+    is: (trait) => (isUnusual ? undefined : TRAITS[item.kind][trait]),
     member: (member) => memberOf(inspected, member, evidence),
     signatures: () => toSignature(item, evidence),
   };
