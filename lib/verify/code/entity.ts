@@ -20,7 +20,9 @@ function declared(module: Module, { path: [name = "", ...members], offset, local
       unsure(`"${members.at(-1) ?? name}" is declared inside a function; name what encloses it`)
     );
   const top = module.symbol(name);
-  return isAnswer(top) ? top : memberAt(top, members);
+  const found = isAnswer(top) ? top : memberAt(top, members);
+  // `window.run = …` is in the file, though `window` is not.
+  return isAnswer(found) ? unsure(found.evidence) : found;
 }
 
 async function entityAtLine(inquiry: Inquiry, module: Module, line: number): Promise<Entity | Answer> {
@@ -56,8 +58,9 @@ async function nested(
   const members = named.filter(({ local }) => !local);
   const [first, ...others] = members.length ? members : named;
   if (first) {
-    const isOne = others.every(({ path }) => path.join() === first.path.join());
-    if (isOne && !topLevelOnly) return declared(module, first);
+    const isOne = others.every(({ path }) => !first.local && path.join() === first.path.join());
+    const found = isOne && (first.local || !topLevelOnly) ? declared(module, first) : undefined;
+    if (found && (!topLevelOnly || (!isAnswer(found) && found.is("function") && !found.is("method")))) return found;
     const advice = first.local ? "name what encloses it" : `write ${source.name}#${first.path.join(".")}`;
     return unsure(`${cite(source, first.offset)}; "${name}" is not declared at the top level; ${advice}`);
   }

@@ -61,18 +61,29 @@ async function declarationsOf(source: Source, [first = "", ...rest]: string[]): 
   }
 }
 
+/** A JavaScript function that is declared inside another. */
+async function innerFunctionsOf(source: Source, symbol: string[]): Promise<Declared[]> {
+  const outline = (await languageOf(source.path))?.outline(source) ?? [];
+  const isThere = outline.some(
+    ({ path, offset }) =>
+      path.at(-1) === symbol[0] && /\bfunction[\s*]+$/.test(source.text.slice(Math.max(0, offset - 20), offset)),
+  );
+  return isThere ? [{ source, symbol, exact: false }] : [];
+}
+
 /**
  * The declarations that a dotted name with no path may mean. The product's own code goes before tests and examples,
- * code before its declaration files, and a top-level name before a member.
+ * code before its declaration files, and a top-level name before a member or an inner function.
  */
 export async function findSymbol(view: View, symbol: string[]): Promise<Declared[]> {
   const sources = sourcesWith(view, symbol[0] ?? "");
   const [product, others] = [false, true].map((aside) =>
     sources.filter(({ name }) => NOT_THE_PRODUCT.test(name) === aside),
   );
-  const declaredIn = async (files: Source[] = []): Promise<Declared[]> =>
-    (await Promise.all(files.map((source) => declarationsOf(source, symbol)))).flat();
-  const inProduct = await declaredIn(product);
+  const declaredIn = async (files: Source[] = [], find = declarationsOf): Promise<Declared[]> =>
+    (await Promise.all(files.map((source) => find(source, symbol)))).flat();
+  const outer = await declaredIn(product);
+  const inProduct = outer.length ? outer : await declaredIn(product, innerFunctionsOf);
   const found = preferring(inProduct.length ? inProduct : await declaredIn(others), ({ exact }) => exact);
   const outermost = preferring(found, (each) => each.symbol.length === symbol.length);
   return preferring(outermost, ({ source }) => !DECLARATION_FILE.test(source.name));

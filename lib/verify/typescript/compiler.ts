@@ -41,8 +41,8 @@ type BoundFile = ts.SourceFile & {
 
 export const parseErrorsOf = (file: ts.SourceFile): ts.DiagnosticWithLocation[] => (file as BoundFile).parseDiagnostics;
 
-/** The names of a bound file's top level. */
-export const localsOf = (file: ts.SourceFile): ts.SymbolTable => (file as BoundFile).locals ?? new Map();
+/** The names that a bound file declares at its top level, or a function in its body and parameters. */
+export const localsOf = (scope: ts.Node): ts.SymbolTable => (scope as BoundFile).locals ?? new Map();
 
 /** The checker gives this for ES modules only; CommonJS files have one too. */
 export const moduleSymbolOf = (file: ts.SourceFile): ts.Symbol | undefined => (file as BoundFile).symbol;

@@ -15,6 +15,7 @@ import { decoratorsOf, hasTrait } from "./traits.js";
 import { annotationOf, typeCheck } from "./type-check.js";
 import { aliased } from "./unresolved.js";
 import { givenValue, initializerOf } from "./values.js";
+import { isTopLevel } from "./wrappers.js";
 
 const { Class, Value, Property, Variable, Optional } = ts.SymbolFlags;
 
@@ -100,7 +101,7 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
       [
         ...declarations,
         ...writesTo(checker, declarations).flatMap(({ node }) =>
-          node.getText().includes(".prototype") && ts.isSourceFile(node.parent.parent) ? node : [],
+          node.getText().includes(".prototype") && isTopLevel(node.parent.parent) ? node : [],
         ),
       ].map((node) => regionOf(compilation, node)),
     signatures() {

@@ -11,6 +11,7 @@ import { assignedExport, clashDoubt, exportDoubt, exportsOf, lostExportDoubt } f
 import { type Compilation, compileFile, compilePackage, resolutionHost, sourceOf } from "./program.js";
 import { copiedExport } from "./script-members.js";
 import { DEFAULT_OPTIONS } from "./tsconfig.js";
+import { wrappersOf } from "./wrappers.js";
 
 function findExport(compilation: Compilation, module: ts.Symbol, name: string): Entity | Answer {
   const { checker } = compilation;
@@ -66,13 +67,19 @@ function isImport(node: ts.Declaration): boolean {
   );
 }
 
-/** A file's symbols are what it declares at its top level and what it exports. */
+/** A file's symbols are what it declares at its top level or in a wrapper, and what it exports. */
 export function fileModule(view: View, source: Source): Module {
   const compilation = compileFile(view, source.path);
   const { checker, file } = compilation;
   requireSyntax(file);
   const module = moduleSymbolOf(file) && checker.getMergedSymbol(moduleSymbolOf(file) as ts.Symbol);
-  const local = (name: string): ts.Symbol | undefined => localsOf(file).get(ts.escapeLeadingUnderscores(name));
+  const wrapped = wrappersOf(file)
+    .flatMap((each) => [...localsOf(each).values()])
+    .filter(({ declarations }) => !declarations?.some(ts.isParameter));
+  function local(name: string): ts.Symbol | undefined {
+    const [only, another] = wrapped.filter((each) => each.name === name);
+    return localsOf(file).get(ts.escapeLeadingUnderscores(name)) ?? (another ? undefined : only);
+  }
   // The compiler also lists `module`, and a global that JavaScript assigns to, with the bare name for a declaration.
   const declared = (symbol: ts.Symbol | undefined): symbol is ts.Symbol =>
     symbol?.declarations?.some((node) => !isImport(node) && !ts.isSourceFile(node) && !ts.isIdentifier(node)) ?? false;
@@ -89,7 +96,7 @@ export function fileModule(view: View, source: Source): Module {
       const imported = local(name)?.declarations?.find(isImport);
       if (imported)
         return no(`${cite(source, imported.getStart())}; "${name}" is imported here, not declared or exported`);
-      const symbols = [...[...localsOf(file).values()].filter(declared), ...(module ? exportsOf(checker, module) : [])];
+      const symbols = [...[...localsOf(file).values(), ...wrapped].filter(declared), ...(module ? exportsOf(checker, module) : [])];
       return no(
         `no symbol "${name}"; ${instead(
           name,

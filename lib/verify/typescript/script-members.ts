@@ -3,6 +3,7 @@
 import { isJavaScript, ts, walk } from "./compiler.js";
 import type { Compilation } from "./program.js";
 import { assignedValue, assignmentOf, givenValue, unwrapped } from "./values.js";
+import { topStatementsOf } from "./wrappers.js";
 
 interface Write {
   /** The object that is written to, without `.prototype`. */
@@ -147,9 +148,7 @@ function namesOf(node: ts.Declaration): string[] {
     ts.isVariableDeclaration(node) && node.initializer
       ? node.initializer.getText().match(/^([\w$.]+\s*=\s*)+/)?.[0]
       : undefined;
-  const prototypes = node
-    .getSourceFile()
-    .statements.flatMap((each) => (ts.isVariableStatement(each) ? each.declarationList.declarations : []));
+  const prototypes = topStatementsOf(node.getSourceFile()).flatMap((each) => (ts.isVariableStatement(each) ? each.declarationList.declarations : []));
   const aliases = prototypes.filter(
     ({ initializer }) =>
       initializer && ts.isPropertyAccessExpression(initializer) && initializer.getText() === `${name}.prototype`,
@@ -207,7 +206,7 @@ export function scriptDoubt(
   };
   // A chain such as `delegate(proto, "request").method("get")` defines members too.
   const isDelegated = (file: ts.SourceFile): boolean =>
-    file.statements.some(
+    topStatementsOf(file).some(
       (node) =>
         ts.isExpressionStatement(node) &&
         ts.isCallExpression(node.expression) &&

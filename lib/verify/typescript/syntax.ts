@@ -3,6 +3,7 @@ import { perSource } from "../project/source.js";
 import { ts, walk } from "./compiler.js";
 import { requireSyntax } from "./evidence.js";
 import { assignmentOf } from "./values.js";
+import { isTopLevel } from "./wrappers.js";
 
 /** A file on its own, for what needs no types. */
 const parse = perSource((source) => {
@@ -97,7 +98,7 @@ const hides = (node: ts.Node): boolean =>
 function assignedPath(node: ts.Node): string[] | undefined {
   const left = assignmentOf(node)?.left;
   const statement = left && ts.findAncestor(node, (each) => !ts.isBinaryExpression(each));
-  if (!left || !statement || !ts.isSourceFile(statement.parent) || !/^[\w$]+(\.[\w$]+)+$/.test(left.getText()))
+  if (!left || !statement || !isTopLevel(statement.parent) || !/^[\w$]+(\.[\w$]+)+$/.test(left.getText()))
     return undefined;
   const path = left
     .getText()
@@ -106,22 +107,33 @@ function assignedPath(node: ts.Node): string[] | undefined {
   return path[0] && !left.getText().endsWith(".prototype") ? path : undefined;
 }
 
+/** The file, or the body of the innermost wrapper around a node. */
+const topLevelOf = (node: ts.Node): ts.Node => ts.findAncestor(node, isTopLevel) ?? node.getSourceFile();
+
 export const outlineOf = perSource((source): Declaration[] => {
-  const outline: Declaration[] = [];
+  const found: (Declaration & { top: ts.Node })[] = [];
+  /** The top levels that declare each name. */
+  const homes = new Map<string | undefined, Set<ts.Node>>();
   walk(parse(source), (node) => {
     if (ts.isParameter(node) || (ts.isVariableDeclaration(node) && requiredBy(node.initializer))) return false;
     const assigned = assignedPath(node);
-    if (assigned) outline.push({ path: assigned, offset: node.getStart(), local: false });
+    if (assigned) found.push({ path: assigned, offset: node.getStart(), local: false, top: topLevelOf(node) });
     if (nameOf(node) === undefined || (ts.isFunctionExpression(node) && assignedPath(node.parent))) return true;
     const path: string[] = [];
+    const top = topLevelOf(node);
     const isWhole = assignmentOf(node.parent)?.left.getText() === "module.exports";
     let local = (ts.isFunctionExpression(node) || ts.isClassExpression(node)) && !isWhole;
-    for (let each = node; each; each = each.parent) {
+    for (let each = node; each !== top; each = each.parent) {
       path.unshift(...[nameOf(each) ?? []].flat());
       local ||= each !== node && hides(each);
     }
-    outline.push({ path, offset: ((node as ts.NamedDeclaration).name ?? node).getStart(), local });
+    found.push({ path, offset: ((node as ts.NamedDeclaration).name ?? node).getStart(), local, top });
+    if (!local) homes.set(path[0], (homes.get(path[0]) ?? new Set()).add(top));
     return true;
   });
-  return outline;
+  // A wrapper's name stands for the file's only if nothing else there is called so.
+  return found.map(({ top, ...each }) => {
+    const home = homes.get(each.path[0]);
+    return ts.isSourceFile(top) || (home?.size === 1 && home.has(top)) ? each : { ...each, local: true };
+  });
 });
