@@ -28,7 +28,7 @@ test("defaults, options and required parameters, also where the body supplies th
      true    a.ts#link default size = LIMIT
      false   a.ts#link default size = 512
      false   a.ts#link default opts = {}
-     unknown a.ts#link default tag = "x"
+     false   a.ts#link default tag = "x"
      true    a.ts#wait default delay = 50
      true    a.ts#merge default delay = 7
      false   a.ts#merge default delay = 8
@@ -151,7 +151,7 @@ test("CommonJS objects that are filled by assignment, and bases without the clas
      true    res.js#res.sendFile calls this.end
      true    old.js#Old extends EventEmitter
      true    old.js#Old member emit
-     unknown old.js#Old member get
+     true    old.js#Old member get
      false   old.js#Old member reset
      true    old.js exports default Old
      true    old.js imports inherits from node:util

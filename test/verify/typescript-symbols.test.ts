@@ -25,7 +25,7 @@ test("a symbol exists where it is declared or exported, and not in a comment, a 
      false   a.ts#Promise exists
      false   a.ts#toString exists
      false   a.ts#__proto__ exists
-     unknown a.ts#inner exists
+     true    a.ts#inner exists
      unknown a.ts#open exists
      true    a.ts#Box.open exists
      true    a.ts#Box.#secret exists
@@ -144,7 +144,7 @@ test("CommonJS exports are read, and are unknown where they are put together at 
      unknown spread.js exports other
      true    assigned.js exports b
      false   assigned.js exports c
-     unknown computed.js exports b
+     true    computed.js exports b
      true    lost.js exports kept
      unknown lost.js exports early
      unknown lost.js exports late

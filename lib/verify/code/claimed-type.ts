@@ -29,8 +29,21 @@ function isUnion(written: string, claimed: string[]): Truth {
   return matched || undefined;
 }
 
+/** The check of a language whose compiler sees through aliases. */
+export interface KindCheck extends TypeCheck {
+  /** Whether the type is a `string`, a `function`, an `array` and so on. */
+  isKind(word: string): Truth;
+}
+
 /** Compares a type that is spelt out, or one that is described in words after "a", "an" or "the". */
-export function isOfType(check: TypeCheck, claimed: string): Truth {
+export function isOfType(check: TypeCheck & Partial<KindCheck>, claimed: string): Truth {
+  const [, word, element] = /^an? (\w+)( of (?!.* or ).+)?$/.exec(claimed) ?? [];
+  const asWritten = isAsWritten(check, claimed);
+  const asKind = asWritten === undefined && word ? check.isKind?.(word.toLowerCase()) : undefined;
+  return asWritten ?? (asKind && element ? undefined : asKind);
+}
+
+function isAsWritten(check: TypeCheck, claimed: string): Truth {
   const written = check.written?.();
   const results = /^\(.*\)$/s.test(claimed) ? splitOutside(claimed.slice(1, -1), ",") : [];
   if (results.some(isDescription)) return written === undefined ? undefined : areResults(check, written, results);

@@ -2,7 +2,7 @@ import { UsageError } from "../../input/errors.js";
 import { allOf, type Truth } from "../answer.js";
 import { respaced, splitOutside } from "../tokens.js";
 import { isOfType } from "./claimed-type.js";
-import type { Parameter } from "./language.js";
+import type { Expression, Parameter } from "./language.js";
 import { sameValue } from "./same-value.js";
 
 /** `name`, `name: type`, `name?: type`, `...name: type` or Go's `name type`, each with or without `= value`. */
@@ -53,12 +53,35 @@ export function normaliseNamedType(text: string): string {
 
 /** What a parameter and a member have in common. */
 export type Slot = Pick<Parameter, "optional" | "hasType" | "initializer"> &
-  Partial<Pick<Parameter, "rest" | "keywordOnly">>;
+  Partial<Pick<Parameter, "rest" | "keywordOnly">> & {
+    /** Whether it is plain that nothing takes its place when it is left out. `value` is the claimed one, if any. */
+    lacksDefault?(value: string): boolean;
+  };
+
+/** A default that a function's code supplies. */
+export interface Fallback extends Expression {
+  /** No value is written: `opts.x !== false` only acts as if it were `true`. */
+  implied: boolean;
+  /** What is tried before it: `b` of `a || b || 5`. */
+  after: string[];
+}
+
+const isFallback = (expression: Expression): expression is Fallback => "implied" in expression;
+export const isImplied = (expression: Expression): boolean => isFallback(expression) && expression.implied;
+
+function isValue(expression: Expression, value: string): Truth {
+  if (isImplied(expression) && !/^(true|false)$/.test(value)) return undefined;
+  const after = isFallback(expression) ? expression.after : [];
+  if (after.includes(value)) return true;
+  const holds = sameValue(expression, value);
+  const isName = after.some((each) => each.toLowerCase().endsWith(value.replace(/.*\./, "").toLowerCase()));
+  return holds === false && isName ? undefined : holds;
+}
 
 export function startsAs(slot: Slot, value: string): Truth {
   const initializer = slot.initializer();
-  if (typeof initializer === "object") return sameValue(initializer, value);
-  return initializer === "none" && slot.optional === false ? false : undefined;
+  if (typeof initializer === "object") return isValue(initializer, value);
+  return initializer === "none" && (slot.optional === false || slot.lacksDefault?.(value)) ? false : undefined;
 }
 
 /** A claim that leaves out `?`, `...`, the type or the value says nothing about them. */

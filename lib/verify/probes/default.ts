@@ -2,7 +2,15 @@ import { UsageError } from "../../input/errors.js";
 import { agreed, type Truth } from "../answer.js";
 import { slotsOf } from "../code/entity.js";
 import { evaluate, settled } from "../code/literal.js";
-import { fits, type NamedType, readNamedType, type Slot, startsAs, UNKNOWN_VALUE } from "../code/named-type.js";
+import {
+  fits,
+  isImplied,
+  type NamedType,
+  readNamedType,
+  type Slot,
+  startsAs,
+  UNKNOWN_VALUE,
+} from "../code/named-type.js";
 import { regionsOf } from "../code/regions.js";
 import type { Region } from "../project/source.js";
 import { respaced } from "../tokens.js";
@@ -42,7 +50,7 @@ function mayBeFilledIn(around: Region[], slot: Slot, value: string): boolean {
 function hasDefault(around: Region[], slot: Slot, claimed: NamedType): Truth {
   if (claimed.value === undefined) {
     const initializer = slot.initializer();
-    return typeof initializer === "object" ? fits(claimed, slot) : startsAs(slot, "");
+    return typeof initializer === "object" && !isImplied(initializer) ? fits(claimed, slot) : startsAs(slot, "");
   }
   const holds = fits(claimed, slot);
   return holds === false && mayBeFilledIn(around, slot, claimed.value) ? undefined : holds;

@@ -1,10 +1,11 @@
+import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import { UsageError } from "../../input/errors.js";
-import { type Answer, instead, no, strongest, Unknowable, unsure, yes } from "../answer.js";
+import { type Answer, instead, isAnswer, no, strongest, Unknowable, unsure, yes } from "../answer.js";
 import { grammarOf, type Import } from "../code/language.js";
 import { languageOf } from "../code/load-language.js";
 import { regionsOf } from "../code/regions.js";
-import { cite, type Source } from "../project/source.js";
+import { cite, type Region, type Source } from "../project/source.js";
 import type { Probe } from "./probe.js";
 import { ofParsedFiles, searchRegions } from "./search-regions.js";
 
@@ -13,6 +14,10 @@ function parseImport(text: string): { name: string | undefined; module: string }
   if (module) return { name, module };
   throw new UsageError('"imports" takes a module, a name, or: name from module');
 }
+
+/** Each of these is a whole import path, so `errors` need not mean `github.com/pkg/errors`. */
+const GO_STANDARD =
+  /^(bufio|bytes|cmp|context|crypto|embed|encoding|errors|expvar|flag|fmt|hash|html|image|io|iter|log|maps|math|mime|net|os|path|plugin|reflect|regexp|runtime|slices|sort|strconv|strings|structs|sync|syscall|testing|time|unicode|unique|unsafe|weak)$/;
 
 const partsOf = (module: string): string[] =>
   module
@@ -37,8 +42,14 @@ function isOf(source: Source, written: string, claimed: string): boolean | undef
   if (isLocal && claimed.startsWith(".") && own === said) return true;
   // Go code knows a package by the last part of its path.
   if (source.name.endsWith(".go") && own.replace(/v\d+\/$/, "").endsWith(said))
-    return claimed.includes("/") || undefined;
-  return full.includes(said) || said.endsWith(own) ? undefined : false;
+    return !GO_STANDARD.test(claimed) || undefined;
+  // A whole path names one package, and not another that is called like its last part.
+  const isWhole =
+    !isLocal &&
+    (source.name.endsWith(".go")
+      ? /^[\w-]+\.[\w.-]+\//.test(claimed) && !written.includes(".")
+      : /^@[\w-]+\//.test(claimed) && isBuiltin(written));
+  return full.includes(said) || (said.endsWith(own) && !isWhole) ? undefined : false;
 }
 
 function judge(source: Source, { offset, module, names }: Import, name: string | undefined, claimed: string): Answer[] {
@@ -75,7 +86,14 @@ export const imports: Probe = {
       if (!language) throw new Unknowable(`no parser reads ${source.name}; use "mentions" for a plain text search`);
       const all = language.imports(source);
       modules.push(...all.map((each) => each.module));
-      return strongest(all.flatMap((each) => judge(source, each, name, module)));
+      const answer = strongest(all.flatMap((each) => judge(source, each, name, module)));
+      const star = all.find((each) => each.names.includes("*") && isOf(source, each.module, module));
+      if (!star || !name || answer?.holds || !/\.[cm]?[jt]sx?$/.test(source.name)) return answer;
+      // `export * from` takes the name if that module is where it is declared.
+      const symbol = language.module(inquiry.view, source).symbol(name);
+      const isFrom = ({ source: home }: Region): boolean =>
+        isOf(source, `./${posix.relative(posix.dirname(source.name), home.name)}`, module) === true;
+      return !isAnswer(symbol) && symbol.regions().some(isFrom) ? yes(cite(source, star.offset)) : answer;
     });
     const [{ source }] = regions;
     // A default import may go by any name, so a class that is not named may still be imported.

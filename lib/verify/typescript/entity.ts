@@ -6,6 +6,7 @@ import { addedMember, assignedEntity } from "./assigned-entity.js";
 import { isJavaScript, ts } from "./compiler.js";
 import { citeNode, regionOf, typeText } from "./evidence.js";
 import { relates } from "./heritage.js";
+import { initializerOf, withEntry } from "./initializer.js";
 import { allMembers, literalsOf, memberDoubt } from "./members.js";
 import type { Describing } from "./parameters.js";
 import type { Compilation } from "./program.js";
@@ -14,7 +15,7 @@ import { signaturesOf } from "./signature.js";
 import { decoratorsOf, hasTrait } from "./traits.js";
 import { annotationOf, typeCheck } from "./type-check.js";
 import { aliased } from "./unresolved.js";
-import { givenValue, initializerOf } from "./values.js";
+import { givenValue } from "./values.js";
 import { isTopLevel } from "./wrappers.js";
 
 const { Class, Value, Property, Variable, Optional } = ts.SymbolFlags;
@@ -42,16 +43,17 @@ const declarationsOf = (checker: ts.TypeChecker, symbol: ts.Symbol): ts.Declarat
     .flatMap((node) => namedBy(checker, node)?.declarations ?? [node])
     .filter((node) => !ts.isIdentifier(node));
 
+export const describing = (compilation: Compilation): Describing => ({
+  ...compilation,
+  describe: (symbols, scopes) => toEntity(compilation, symbols, scopes),
+});
+
 /**
  * `found` has two symbols when a static and an instance member share a name. `owners` are the declarations that
  * the target passed through, innermost first.
  */
 export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: ts.Node[]): Entity | Answer {
   const { checker } = compilation;
-  const describing: Describing = {
-    ...compilation,
-    describe: (symbols, scopes) => toEntity(compilation, symbols, scopes),
-  };
   const symbols = found.map((symbol) => aliased(checker, symbol));
   const [symbol] = symbols;
   if (!symbol || symbols.some((each) => checker.isUnknownSymbol(each))) {
@@ -59,7 +61,7 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
     const why = "the compiler cannot resolve what this name stands for";
     // `exports.json = parser.json` makes the name, whatever it then holds.
     if (node && givenValue(node) && !ts.isVariableDeclaration(node))
-      return assignedEntity(describing, node, givenValue(node), owners);
+      return assignedEntity(describing(compilation), node, givenValue(node), owners);
     return unsure(`${node ? `${citeNode(compilation, node)}; ` : ""}${why}`);
   }
   const declarations = symbols.flatMap((each) => declarationsOf(checker, each));
@@ -95,6 +97,7 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
       (shown && isJavaScript(shown.getSourceFile()) ? undefined : false),
     hasType: Object.assign((claimed: string) => anyOf(checks.map((check) => check(claimed))), {
       written: checks[0]?.written,
+      isKind: (word: string) => anyOf(checks.map((check) => check.isKind(word))),
     }),
     // A constructor function's methods are a part of it, as a class's are.
     regions: () =>
@@ -106,7 +109,7 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
       ].map((node) => regionOf(compilation, node)),
     signatures() {
       const all = symbols.map((each) =>
-        signaturesOf(describing, each, [...owners, ...declarations.map(scopeOf)], evidence),
+        signaturesOf(describing(compilation), each, [...owners, ...declarations.map(scopeOf)], evidence),
       );
       const lists = all.filter((each) => Array.isArray(each));
       return lists.length ? lists.flat() : (all[0] ?? []);
@@ -130,8 +133,8 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
       if (literals?.values.includes(name)) return opaqueEntity(evidence, "it is one of the union's values");
       if (literals?.complete) return no(`${evidence}; no value "${name}"; ${instead(name, literals.values)}`);
       const named = members.filter((each) => each.name === name);
-      if (named.length) return toEntity(compilation, named, scopes);
-      const added = addedMember(describing, heir, name, scopes);
+      if (named.length) return withEntry(checker, toEntity(compilation, named, scopes), symbol, name);
+      const added = addedMember(describing(compilation), heir, name, scopes);
       if (added) return added;
       const doubt = symbols.map((each) => memberDoubt(compilation, each, name)).find(Boolean);
       if (doubt) return unsure(`${evidence}; ${doubt}`);

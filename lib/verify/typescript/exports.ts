@@ -1,7 +1,11 @@
 import { isJavaScript, parseErrorsOf, ts, walk } from "./compiler.js";
 import type { Compilation } from "./program.js";
-import { isSymbolKey, isUnheardOf, makesUpNames, writesTo } from "./script-members.js";
+import { referencesTo } from "./references.js";
+import { requiredScript, requiresUnread } from "./script-exports.js";
+import { isSymbolKey, isUnheardOf, makesUpNames, mayWrite, type Write, writesIn, writesTo } from "./script-members.js";
 import { aliased, unresolvedIn } from "./unresolved.js";
+
+const EXPORTS = /^(module\.)?exports$/;
 
 const isModuleExports = (node: ts.Node): boolean =>
   ts.isPropertyAccessExpression(node) && node.name.text === "exports" && node.expression.getText() === "module";
@@ -17,7 +21,7 @@ const hasOnlyNames = (node: ts.Node): boolean =>
 interface CommonJs {
   /** Each `module.exports = …`. */
   replacements: ts.BinaryExpression[];
-  /** The exports object is handed to other code, or filled under computed names. */
+  /** The exports object is handed to other code. */
   escapes: boolean;
 }
 
@@ -32,10 +36,7 @@ function commonJsOf(file: ts.SourceFile): CommonJs {
     const { parent } = node;
     const bare = ts.isIdentifier(node) && node.text === "exports" && (parent as ts.NamedDeclaration).name !== node;
     if (!bare && !isModuleExports(node)) return;
-    const named = ts.isElementAccessExpression(parent)
-      ? ts.isStringLiteralLike(parent.argumentExpression) ||
-        /^Symbol\b|inspect\.custom$/.test(parent.argumentExpression.getText())
-      : ts.isPropertyAccessExpression(parent);
+    const named = ts.isElementAccessExpression(parent) || ts.isPropertyAccessExpression(parent);
     const defines = ts.isCallExpression(parent) && parent.expression.getText() === "Object.defineProperty";
     const definesByName = defines && parent.arguments[1] && ts.isStringLiteralLike(parent.arguments[1]);
     const isFilled =
@@ -84,12 +85,13 @@ export function clashDoubt(checker: ts.TypeChecker, module: ts.Symbol, symbol: t
   return new Set(offered.map((each) => aliased(checker, each))).size > 1 ? "two `export *` give this name" : undefined;
 }
 
+const rebinds = (node: ts.Node): boolean =>
+  ts.isFunctionLike(node) && node.parameters.some(({ name }) => /^(exports|module)$/.test(name.getText()));
+
 /** Why an export that the compiler lists may be gone when the module has run. */
 export function lostExportDoubt(module: ts.Symbol, symbol: ts.Symbol): string | undefined {
   const file = module.declarations?.find(ts.isSourceFile);
   const [replacement, second] = file && isJavaScript(file) ? commonJsOf(file).replacements : [];
-  const rebinds = (node: ts.Node): boolean =>
-    ts.isFunctionLike(node) && node.parameters.some(({ name }) => /^(exports|module)$/.test(name.getText()));
   if (symbol.declarations?.every((node) => node.getSourceFile() === file && ts.findAncestor(node.parent, rebinds))) {
     return "it is set on a function's own `exports` or `module`";
   }
@@ -104,16 +106,45 @@ export function lostExportDoubt(module: ts.Symbol, symbol: ts.Symbol): string | 
   return symbol.declarations?.every(lost) ? "it is set on an object that `module.exports =` replaces" : undefined;
 }
 
+/** The scripts of `module.exports = { ...require("./a") }`. */
+export function spreadScripts(checker: ts.TypeChecker, file: ts.SourceFile): ts.Symbol[] {
+  const [replacement, second] = isJavaScript(file) ? commonJsOf(file).replacements : [];
+  const parts =
+    replacement && !second && ts.isObjectLiteralExpression(replacement.right) ? replacement.right.properties : [];
+  return parts.flatMap((part) => (ts.isSpreadAssignment(part) && requiredScript(checker, part.expression)) || []);
+}
+
+/** An export that the compiler misses: by `Object.assign(exports, { … })`, a loop over a list, or `api.a = …` with `module.exports = api`. */
+export function writtenExport(checker: ts.TypeChecker, file: ts.SourceFile, name: string): Write | undefined {
+  const [replacement, second] = commonJsOf(file).replacements;
+  const whole = replacement?.right;
+  const isKept = whole && ts.isIdentifier(whole) && !referencesTo(checker, whole, file).some(isAssigned);
+  const isExported = ({ owner, node }: Write): boolean => {
+    const statement = ts.findAncestor(node, ts.isExpressionStatement);
+    if (isKept && owner === whole.text)
+      return statement?.parent === file && statement.expression === node && !node.getText().includes(".prototype.");
+    const isLooped = ts.isBinaryExpression(node) && ts.isElementAccessExpression(node.left);
+    const isLive = !replacement || (owner !== "exports" && node.pos > replacement.pos);
+    return (
+      EXPORTS.test(owner) &&
+      (ts.isObjectLiteralElement(node) || (isLooped && isLive && !ts.findAncestor(node, rebinds)))
+    );
+  };
+  return writesIn(checker, file).find((each) => each.name === name && !each.guessed && !second && isExported(each));
+}
+
 const isQuotedIn = (file: ts.SourceFile, name: string): boolean =>
   [`'${name}'`, `"${name}"`].some((quoted) => file.text.includes(quoted));
 
 function scriptDoubt(checker: ts.TypeChecker, file: ts.SourceFile, name: string): string | undefined {
   const { replacements, escapes } = commonJsOf(file);
-  if (escapes || replacements.length > 1) return "its exports are put together when it runs";
+  const isFilled = writesIn(checker, file).some((each) => EXPORTS.test(each.owner) && mayWrite(each, name));
+  if (escapes || isFilled || replacements.length > 1) return "its exports are put together when it runs";
   const [replacement] = replacements;
   if (!replacement) return undefined;
   let open = false;
   walk(replacement.right, (node) => {
+    if (ts.isSpreadAssignment(node) && requiredScript(checker, node.expression)) return false;
     open ||=
       (ts.isComputedPropertyName(node) && !isSymbolKey(checker, node.expression)) ||
       ts.isSpreadAssignment(node) ||
@@ -126,24 +157,16 @@ function scriptDoubt(checker: ts.TypeChecker, file: ts.SourceFile, name: string)
   });
   const declarations = checker.getSymbolAtLocation(replacement.right)?.declarations ?? [];
   const filledLater = writesTo(checker, declarations).some(
-    (each) => each.name === undefined && (each.admits?.(name) ?? true) && (!each.registered || isQuotedIn(file, name)),
+    (each) =>
+      mayWrite(each, name) &&
+      (each.name === undefined || ts.isBinaryExpression(each.node)) &&
+      (!each.registered || isQuotedIn(file, name)),
   );
   const mentioned = file.text
     .split(/\.(?=[\w$]+\s*=[^=])/)
     .some((part, i) => i > 0 && /^[\w$]+/.exec(part)?.[0] === name);
   const isAny = checker.getTypeAtLocation(replacement.right).flags & ts.TypeFlags.Any;
   return open || filledLater || mentioned || isAny ? "its exports are put together when it runs" : undefined;
-}
-
-/** Whether a file requires a module that is not among the program's files. */
-function requiresUnread(checker: ts.TypeChecker, file: ts.SourceFile): boolean {
-  let found = false;
-  walk(file, (node) => {
-    const [specifier] = ts.isCallExpression(node) && node.expression.getText() === "require" ? node.arguments : [];
-    found ||=
-      specifier !== undefined && !/\.json["']$/.test(specifier.getText()) && !checker.getSymbolAtLocation(specifier);
-  });
-  return found;
 }
 
 /** Why a module may export a name that the compiler does not list. */
@@ -157,8 +180,13 @@ export function exportDoubt(compilation: Compilation, start: ts.Symbol, name: st
       if (ts.isModuleDeclaration(node) && !node.body) return "its declaration lists no exports";
       const doubt = ts.isSourceFile(node) && isJavaScript(file) ? scriptDoubt(checker, file, name) : undefined;
       const isBounded = (): boolean =>
-        isUnheardOf(compilation, name) && !makesUpNames(checker, file, /exports$/) && !requiresUnread(checker, file);
+        isUnheardOf(compilation, name) && !makesUpNames(checker, file, name) && !requiresUnread(checker, file);
       if (doubt && !isBounded()) return doubt;
+      for (const spread of spreadScripts(checker, file)) {
+        if (exportsOf(checker, spread).some((each) => each.name === name))
+          return "a module that it copies has the name";
+        modules.add(spread);
+      }
     }
     const assigned = assignedExport(checker, module);
     if (assigned) {

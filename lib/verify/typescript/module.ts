@@ -4,14 +4,42 @@ import { type Answer, instead, isAnswer, no, similar, Unknowable, unsure, yes } 
 import type { Entity, Module } from "../code/language.js";
 import { cite, type Source } from "../project/source.js";
 import type { View } from "../project/view.js";
+import { assignedEntity } from "./assigned-entity.js";
 import { isJavaScript, localsOf, moduleSymbolOf, ts, walk } from "./compiler.js";
-import { toEntity } from "./entity.js";
+import { describing, toEntity } from "./entity.js";
 import { citeNode, requireSyntax } from "./evidence.js";
-import { assignedExport, clashDoubt, exportDoubt, exportsOf, lostExportDoubt } from "./exports.js";
+import {
+  assignedExport,
+  clashDoubt,
+  exportDoubt,
+  exportsOf,
+  lostExportDoubt,
+  spreadScripts,
+  writtenExport,
+} from "./exports.js";
 import { type Compilation, compileFile, compilePackage, resolutionHost, sourceOf } from "./program.js";
-import { copiedExport } from "./script-members.js";
+import { isInvented, staysPrivate } from "./script-exports.js";
 import { DEFAULT_OPTIONS } from "./tsconfig.js";
 import { wrappersOf } from "./wrappers.js";
+
+/** What a script, or one that it spreads into its exports, adds where the compiler does not look. */
+function scriptExport(compilation: Compilation, script: ts.SourceFile, name: string): Entity | Answer | undefined {
+  const { checker } = compilation;
+  const files = new Set([script]);
+  for (const file of files) {
+    const write = writtenExport(checker, file, name);
+    const key = write && ts.isObjectLiteralElement(write.node) ? write.node.name : undefined;
+    const property = key && checker.getSymbolAtLocation(key);
+    if (property) return toEntity(compilation, [property], [file]);
+    if (write && (file === script || !ts.isCallExpression(write.node)))
+      return assignedEntity(describing(compilation), write.node, write.value, [file]);
+    for (const each of spreadScripts(checker, file).flatMap(
+      (module) => module.declarations?.filter(ts.isSourceFile) ?? [],
+    ))
+      files.add(each);
+  }
+  return undefined;
+}
 
 function findExport(compilation: Compilation, module: ts.Symbol, name: string): Entity | Answer {
   const { checker } = compilation;
@@ -19,9 +47,8 @@ function findExport(compilation: Compilation, module: ts.Symbol, name: string): 
   const all = exportsOf(checker, module);
   const symbol = all.find((each) => each.name === name);
   const script = symbol ? undefined : scopes.find(ts.isSourceFile);
-  const copied = script && isJavaScript(script) ? copiedExport(checker, script, name) : undefined;
-  const property = copied && checker.getSymbolAtLocation((copied.node as ts.ObjectLiteralElement).name ?? copied.node);
-  if (property) return toEntity(compilation, [property], scopes);
+  const written = script && isJavaScript(script) ? scriptExport(compilation, script, name) : undefined;
+  if (written) return written;
   const doubt = symbol
     ? (clashDoubt(checker, module, symbol) ?? lostExportDoubt(module, symbol))
     : exportDoubt(compilation, module, name);
@@ -92,11 +119,14 @@ export function fileModule(view: View, source: Source): Module {
       const found = module ? findExport(compilation, module, name) : no("");
       if (!isAnswer(found)) return found;
       const whole = module && wholeExport(compilation, module, name);
-      if (whole || found.holds === undefined) return whole ?? found;
+      if (whole || (found.holds === undefined && !isInvented(compilation, file, name))) return whole ?? found;
       const imported = local(name)?.declarations?.find(isImport);
       if (imported)
         return no(`${cite(source, imported.getStart())}; "${name}" is imported here, not declared or exported`);
-      const symbols = [...[...localsOf(file).values(), ...wrapped].filter(declared), ...(module ? exportsOf(checker, module) : [])];
+      const symbols = [
+        ...[...localsOf(file).values(), ...wrapped].filter(declared),
+        ...(module ? exportsOf(checker, module) : []),
+      ];
       return no(
         `no symbol "${name}"; ${instead(
           name,
@@ -117,7 +147,10 @@ export function fileModule(view: View, source: Source): Module {
       const answer = module
         ? exported(compilation, module, name)
         : (ambient || mayBeCommonJs ? unsure : no)(`${cite(source, 0)}; the compiler finds no exports in this file`);
-      const own = answer.holds === false ? local(name)?.declarations?.[0] : undefined;
+      const symbol = local(name);
+      const isPrivate =
+        answer.holds === false || (!answer.holds && declared(symbol) && staysPrivate(compilation, symbol));
+      const own = isPrivate ? symbol?.declarations?.[0] : undefined;
       return own ? no(`${citeNode(compilation, own)}; "${name}" is in the file, but is not exported`) : answer;
     },
   };

@@ -1,13 +1,16 @@
+import { escapeRegExp } from "../../input/template.js";
 import { type Answer, instead, isAnswer, no, type Truth, unsure } from "../answer.js";
 import type { Entity, Initializer, Parameter } from "../code/language.js";
+import { isImplied, type Slot } from "../code/named-type.js";
 import { opaqueEntity } from "../code/opaque-entity.js";
-import { isJavaScript, ts, walk } from "./compiler.js";
+import { isJavaScript, ts } from "./compiler.js";
+import { fieldDefault, lacksDefault, parameterDefault } from "./defaults.js";
 import { citeNode } from "./evidence.js";
+import { bodyOf, flowOf } from "./option-flow.js";
 import type { Compilation } from "./program.js";
 import { isOptional, isRest, membersOf } from "./same-type.js";
 import { annotationOf, typeCheck } from "./type-check.js";
 import { unresolvedIn } from "./unresolved.js";
-import { expressionOf, fallbackFor, givenValue } from "./values.js";
 
 const { Any, Unknown, Instantiable, NonPrimitive, Object: ObjectType, Intersection } = ts.TypeFlags;
 
@@ -42,9 +45,6 @@ function labelledElements(compilation: Compilation, type: ts.Type, scopes: ts.No
   });
 }
 
-const bodyOf = ({ parent }: ts.ParameterDeclaration): ts.Node | undefined =>
-  "body" in parent ? parent.body : undefined;
-
 /** The same parameter where the function's code is, which for an overload is another declaration. */
 function implemented(checker: ts.TypeChecker, node: ts.ParameterDeclaration): ts.ParameterDeclaration {
   const name = ts.getNameOfDeclaration(node.parent);
@@ -63,45 +63,14 @@ function optionalInScript(checker: ts.TypeChecker, node: ts.ParameterDeclaration
   const body = bodyOf(node);
   const name = node.name.getText().replace(/\W/g, ".");
   if (node.initializer || tag?.isBracketed || /=\}?$/.test(tag?.typeExpression?.getText() ?? "")) return true;
-  if (body && typeof fallbackFor(checker, body, name) === "object") return true;
+  const fallback = parameterDefault(checker, node);
+  if (typeof fallback === "object" && !isImplied(fallback)) return true;
   const tested = new RegExp(
     `(!|typeof |if \\()${name}\\b|\\b${name}\\s*(&&|\\|\\||\\?|[=!]=)|\\barguments\\b|\\.\\.\\.${name}\\b`,
   );
   return tag && !tested.test(body?.getText() ?? "") && !/optional|default/i.test(tag.getText()) && !/^opt/.test(name)
     ? false
     : undefined;
-}
-
-/** The fields that a function's code takes from a parameter, and whether it hands the whole of it on. */
-function fieldsRead(node: ts.ParameterDeclaration): { reads: Map<string, ts.Node>; escapes: boolean } {
-  const found = { reads: new Map<string, ts.Node>(), escapes: bodyOf(node) === undefined };
-  const unpack = (pattern: ts.BindingName): void => {
-    if (!ts.isObjectBindingPattern(pattern)) found.escapes = true;
-    else {
-      found.escapes ||= pattern.elements.some((each) => each.dotDotDotToken);
-      for (const each of pattern.elements) found.reads.set((each.propertyName ?? each.name).getText(), each);
-    }
-  };
-  if (!ts.isIdentifier(node.name)) unpack(node.name);
-  const name = node.name.getText();
-  walk(bodyOf(node) ?? node.name, (each) => {
-    const { parent } = each;
-    if (
-      each === node.name ||
-      !ts.isIdentifier(each) ||
-      each.text !== name ||
-      (ts.isPropertyAccessExpression(parent) && parent.name === each)
-    )
-      return;
-    if (ts.isPropertyAccessExpression(parent))
-      found.reads.set(parent.name.text, found.reads.get(parent.name.text) ?? parent);
-    else if (ts.isVariableDeclaration(parent) && givenValue(parent) === each) unpack(parent.name);
-    else
-      found.escapes ||= !new RegExp(
-        `^(!|typeof )${name}$|^${name} (= ${name} )?((\\|\\||\\?\\?) \\{\\}$|&&|[=!]==?)|^if \\(${name}\\)`,
-      ).test(parent.getText());
-  });
-  return found;
 }
 
 function fieldOf(
@@ -114,16 +83,10 @@ function fieldOf(
   const { checker } = compilation;
   const evidence = citeNode(compilation, node);
   const code = implemented(checker, node);
-  const { reads, escapes } = fieldsRead(code);
-  const read = reads.get(name);
-  const initializer = (): Initializer => {
-    const body = bodyOf(code);
-    if (read && ts.isBindingElement(read) && read.initializer) return expressionOf(checker, read.initializer);
-    const fallback = body
-      ? fallbackFor(checker, body, ts.isIdentifier(code.name) ? `${code.name.text}.${name}` : name)
-      : "none";
-    return fallback === "none" ? "unknown" : fallback;
-  };
+  const flow = flowOf(checker, code);
+  const { reads, escapes } = flow;
+  const [read] = reads.get(name) ?? [];
+  const initializer = (): Initializer => fieldDefault(checker, flow, name);
   const variants = membersOf(checker.getTypeOfSymbol(symbol).getNonNullableType());
   // The methods of a string, an array or a function are no options.
   const records = variants.filter(
@@ -154,6 +117,8 @@ function fieldOf(
       optional: typeof initializer() === "object" || undefined,
     };
   }
+  if (open && new RegExp(`\\.${escapeRegExp(name)}\\b`).test(bodyOf(code)?.getText() ?? "") && reads.size)
+    return unsure(`${evidence}; the function reads "${name}", but not from this parameter itself`);
   // An untyped `name` or `callback` holds no options, whatever is done with it.
   const mayHoldOptions =
     !untyped || reads.size > 0 || /opt|conf|setting|param|arg|prop|ctx|data|^o$|^\W/i.test(node.name.getText());
@@ -179,17 +144,13 @@ export function toParameters(compilation: Describing, symbol: ts.Symbol, scopes:
   const node = ts.isParameter(declared) ? declared : undefined;
   const type = checker.getTypeOfSymbol(symbol);
   const optional = isOptional(checker, symbol);
-  const parameter: Parameter = {
+  const parameter: Parameter & Slot = {
     name: !node || ts.isIdentifier(node.name) ? symbol.name : "",
     optional: node && isJavaScript(node.getSourceFile()) ? optionalInScript(checker, node) : optional,
     rest: isRest(symbol),
     hasType: typeCheck(compilation, { type, annotation: annotationOf(declared), optional, scopes }),
-    initializer() {
-      const code = node && implemented(checker, node);
-      const body = code && bodyOf(code);
-      if (code?.initializer) return expressionOf(checker, code.initializer);
-      return body ? fallbackFor(checker, body, symbol.name) : "none";
-    },
+    initializer: () => (node ? parameterDefault(checker, implemented(checker, node)) : "none"),
+    lacksDefault: (value) => node !== undefined && lacksDefault(checker, implemented(checker, node), value),
     field: (name) => (node ? fieldOf(compilation, symbol, node, scopes, name) : unsure("its fields are not known")),
   };
   return [parameter, ...(isRest(symbol) ? labelledElements(compilation, type, scopes) : [])];

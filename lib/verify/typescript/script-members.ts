@@ -1,11 +1,12 @@
 // Members that JavaScript adds by assignment, which the compiler follows only in part.
 
 import { isJavaScript, ts, walk } from "./compiler.js";
+import { ANY, admits, namesOfKey } from "./computed-names.js";
 import type { Compilation } from "./program.js";
 import { assignedValue, assignmentOf, givenValue, unwrapped } from "./values.js";
-import { topStatementsOf } from "./wrappers.js";
+import { isTopLevel, topStatementsOf } from "./wrappers.js";
 
-interface Write {
+export interface Write {
   /** The object that is written to, without `.prototype`. */
   owner: string;
   /** Nothing when the name is computed. */
@@ -17,8 +18,8 @@ interface Write {
   unbounded?: boolean;
   /** The name is an argument of the function that makes the write, so someone must spell it out. */
   registered?: boolean;
-  /** What the computed name may be, where the code shows that. */
-  admits?(name: string): boolean;
+  /** What the computed name may be, where the code shows a part of it. */
+  names?: string[];
   /** The call may do something else than define the member. */
   guessed?: boolean;
 }
@@ -46,11 +47,23 @@ function isFromCaller(checker: ts.TypeChecker, expression: ts.Node): boolean {
   return found;
 }
 
-/** What can be told of a computed key: the list that it is taken from, its fixed start, or that it may be anything. */
-function computed(
-  checker: ts.TypeChecker,
-  key: ts.Expression,
-): Pick<Write, "name" | "unbounded" | "admits" | "registered"> {
+/** Whether a write is made for each name of its loop. */
+function isUnconditional(node: ts.Node): boolean {
+  const statement =
+    ts.findAncestor(
+      node,
+      (each) => isTopLevel(each.parent) || ts.isConstructorDeclaration(each.parent.parent ?? each),
+    ) ?? node;
+  return !/\b(if|switch|try|break|continue|return|while)\b|&&|\|\||\?/.test(
+    statement.getSourceFile().text.slice(statement.getStart(), node.getStart()),
+  );
+}
+
+/** What can be told of a computed key: each name that it has, its fixed parts, or that it may be anything. */
+function computed(checker: ts.TypeChecker, key: ts.Expression): Omit<Write, "owner" | "node">[] {
+  const names = namesOfKey(checker, key);
+  if (!names.join().includes(ANY)) return names.map((name) => ({ name, guessed: !isUnconditional(key.parent) }));
+  if (names.every((name) => name.replaceAll(ANY, ""))) return [{ name: undefined, unbounded: true, names }];
   const declaration = checker.getSymbolAtLocation(key)?.valueDeclaration;
   const value = (declaration && givenValue(declaration)) ?? key;
   const loop =
@@ -60,30 +73,29 @@ function computed(
       (node) => ts.isForInStatement(node) || ts.isForOfStatement(node) || ts.isCallExpression(node),
     );
   const source = loop && "expression" in loop ? loop.expression : value;
-  const start = /^[`'"](\w+)(\$\{|['"]\s*\+)/.exec(value.getText())?.[1];
-  const listed = /^\[([\s\w'",]*)\](\.forEach)?$/.exec(source.getText())?.[1];
-  if (start) return { name: undefined, unbounded: true, admits: (name) => name.startsWith(start) };
-  if (listed && value === key && !/(^|,)\s*\w/.test(listed))
-    return { name: undefined, admits: (name) => listed.split(/\W+/).includes(name) };
   const unbounded =
     /[+`(]/.test(value.getText()) ||
     /\.map\(/.test(source.getText()) ||
     [value, source].some((each) => isFromCaller(checker, each));
-  return {
-    name: undefined,
-    unbounded,
-    registered: value === key && declaration !== undefined && ts.isParameter(declaration) && isFromCaller(checker, key),
-  };
+  const registered =
+    value === key && declaration !== undefined && ts.isParameter(declaration) && isFromCaller(checker, key);
+  return [{ name: undefined, unbounded, registered }];
 }
+
+/** Whether a write may be to the member of that name. */
+export const mayWrite = (write: Write, name: string): boolean =>
+  write.name === undefined ? !write.names || admits(write.names, name) : write.name === name;
 
 /** A name of several words that stands in none of the program's files cannot come out of its lists and objects. */
 export const isUnheardOf = ({ program }: Compilation, name: string): boolean =>
   /[a-z][A-Z_]/.test(name) &&
   !program.getSourceFiles().some((file) => !program.isSourceFileDefaultLibrary(file) && file.text.includes(name));
 
-/** Whether a file makes up names for any object's members. */
-export const makesUpNames = (checker: ts.TypeChecker, file: ts.SourceFile, owner: RegExp): boolean =>
-  writesIn(checker, file).some((each) => each.unbounded && owner.test(each.owner));
+/** Whether a file may put a name together for an export. */
+export const makesUpNames = (checker: ts.TypeChecker, file: ts.SourceFile, name: string): boolean =>
+  writesIn(checker, file).some(
+    (each) => each.name === name || (each.unbounded && each.owner.endsWith("exports") && mayWrite(each, name)),
+  );
 
 /** The members that copying from `from` brings. */
 function copied(checker: ts.TypeChecker, owner: string, from: ts.Expression): Write[] {
@@ -112,14 +124,8 @@ function writesAt(checker: ts.TypeChecker, node: ts.Node): Write[] {
     }
     if (!ts.isElementAccessExpression(left) || isSymbolKey(checker, left.argumentExpression)) return [];
     const key = left.argumentExpression;
-    return [
-      {
-        owner: ownerText(left.expression),
-        node,
-        value,
-        ...(ts.isStringLiteralLike(key) ? { name: key.text } : computed(checker, key)),
-      },
-    ];
+    const named = ts.isStringLiteralLike(key) ? [{ name: key.text }] : computed(checker, key);
+    return named.map((each) => ({ owner: ownerText(left.expression), node, value, ...each }));
   }
   if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return [];
   const [target, key, given] = node.arguments ?? [];
@@ -129,12 +135,12 @@ function writesAt(checker: ts.TypeChecker, node: ts.Node): Write[] {
   const defines = DEFINES.test(callee);
   if (ts.isStringLiteralLike(key))
     return [{ owner, name: key.text, node, value: given, guessed: !defines && !/^define/.test(callee) }];
-  return defines && !isSymbolKey(checker, key) ? [{ owner, node, ...computed(checker, key) }] : [];
+  return defines && !isSymbolKey(checker, key) ? computed(checker, key).map((each) => ({ owner, node, ...each })) : [];
 }
 
 const known = new WeakMap<ts.SourceFile, Write[]>();
 
-function writesIn(checker: ts.TypeChecker, file: ts.SourceFile): Write[] {
+export function writesIn(checker: ts.TypeChecker, file: ts.SourceFile): Write[] {
   const writes = known.get(file) ?? [];
   if (!known.has(file)) walk(file, (node) => void writes.push(...writesAt(checker, node)));
   known.set(file, writes);
@@ -148,7 +154,9 @@ function namesOf(node: ts.Declaration): string[] {
     ts.isVariableDeclaration(node) && node.initializer
       ? node.initializer.getText().match(/^([\w$.]+\s*=\s*)+/)?.[0]
       : undefined;
-  const prototypes = topStatementsOf(node.getSourceFile()).flatMap((each) => (ts.isVariableStatement(each) ? each.declarationList.declarations : []));
+  const prototypes = topStatementsOf(node.getSourceFile()).flatMap((each) =>
+    ts.isVariableStatement(each) ? each.declarationList.declarations : [],
+  );
   const aliases = prototypes.filter(
     ({ initializer }) =>
       initializer && ts.isPropertyAccessExpression(initializer) && initializer.getText() === `${name}.prototype`,
@@ -157,12 +165,6 @@ function namesOf(node: ts.Declaration): string[] {
     .flat()
     .filter(Boolean);
 }
-
-/** What `Object.assign(module.exports, { … })` adds under a name. */
-export const copiedExport = (checker: ts.TypeChecker, file: ts.SourceFile, name: string): Write | undefined =>
-  writesIn(checker, file).find(
-    (each) => /^(module\.)?exports$/.test(each.owner) && each.name === name && ts.isObjectLiteralElement(each.node),
-  );
 
 /** The writes to a symbol of a JavaScript file: by its name, and through `this` in its own code and in its methods. */
 export function writesTo(checker: ts.TypeChecker, declarations: readonly ts.Declaration[]): Write[] {
@@ -193,9 +195,7 @@ export function scriptDoubt(
   const { checker } = compilation;
   const scripts = declarations.filter((node) => isJavaScript(node.getSourceFile()));
   if (scripts.length === 0) return undefined;
-  const writes = writesTo(checker, scripts).filter(
-    (each) => each.name === name || (each.name === undefined && (each.admits?.(name) ?? true)),
-  );
+  const writes = writesTo(checker, scripts).filter((each) => mayWrite(each, name));
   if (writes.some((each) => each.unbounded) || (writes.length && !isUnheardOf(compilation, name))) {
     return "this JavaScript adds members under names that are computed when it runs";
   }

@@ -1,11 +1,12 @@
 import type { Truth } from "../answer.js";
-import type { TypeCheck } from "../code/language.js";
+import type { KindCheck } from "../code/claimed-type.js";
 import { tokensOf } from "../tokens.js";
 import { readClaimedType } from "./claimed-type.js";
 import { isErrorType, ts } from "./compiler.js";
 import { typeText } from "./evidence.js";
 import type { Compilation } from "./program.js";
 import { membersOf, partsOf, sameSet, sameType } from "./same-type.js";
+import { isOfKind } from "./type-kinds.js";
 import { unresolvedIn } from "./unresolved.js";
 
 const { Any, Undefined, Null, Never, Unknown, Literal, BooleanLiteral, TypeParameter, Instantiable } = ts.TypeFlags;
@@ -76,17 +77,33 @@ function compare(compilation: Compilation, typed: Typed, text: string): Truth {
   const assignable = (from: ts.Type, to: ts.Type): boolean =>
     members(from).every((member) => checker.isTypeAssignableTo(member, to));
   if (!assignable(actual, claimed) || !assignable(claimed, actual)) return false;
+  // Two interfaces whose members are all optional are assignable to each other, however they differ.
+  const [ours, theirs] = [actual, claimed].map((type) => {
+    const [only, another] = members(type);
+    return only?.isClassOrInterface() && !another ? only.getProperties().map(({ name }) => name) : undefined;
+  });
+  if (ours && theirs && !sameSet(ours, theirs, (a, b) => a === b)) return false;
   const hasAny = (each: ts.Type[]): boolean => each.some(({ flags }) => flags & Any);
   return hasAny(claimedParts) && !hasAny(parts) ? false : undefined;
 }
 
-export function typeCheck(compilation: Compilation, typed: Typed): TypeCheck {
+export function typeCheck(compilation: Compilation, typed: Typed): KindCheck {
   function written(): string | undefined {
     const { type, annotation, optional } = typed;
     if (type.flags & Any) return annotation?.getText();
     return typeText(compilation.checker, type).replace(optional ? / \| undefined$/ : /^$/, "");
   }
-  return Object.assign((claimed: string) => compare(compilation, typed, claimed), { written });
+  function isKind(word: string): Truth {
+    const { checker } = compilation;
+    const { type, annotation, optional } = typed;
+    const members = optional ? defined(type) : membersOf(type);
+    // `null` says how a value starts, not what it will hold.
+    const isVague = annotation
+      ? unresolvedIn(checker, [annotation])
+      : members.every(({ flags }) => flags & (Null | Undefined | Never));
+    return isVague ? undefined : isOfKind(checker, members, word);
+  }
+  return Object.assign((claimed: string) => compare(compilation, typed, claimed), { written, isKind });
 }
 
 /** The type that a declaration is annotated with, in TypeScript or in JSDoc. */

@@ -1,0 +1,137 @@
+// The value that a function gives to a parameter, or to a field of one, that its caller leaves out.
+import type { Initializer } from "../code/language.js";
+import type { Fallback } from "../code/named-type.js";
+import { ts } from "./compiler.js";
+import { type IsRead, keptAs, type Replacement, replacementIn } from "./fallback.js";
+import { entryAmong } from "./object-literal.js";
+import { bodyOf, type Flow } from "./option-flow.js";
+import { operatorOf, referencesTo, wrapped } from "./references.js";
+import { assignmentOf, expressionOf, unwrapped } from "./values.js";
+
+const isAlike = (a: string | undefined, b: string): boolean =>
+  a !== undefined && (a.toLowerCase().includes(b.toLowerCase()) || b.toLowerCase().includes(a.toLowerCase()));
+
+const scopeOf = (node: ts.Node): ts.Node => ts.findAncestor(node, ts.isFunctionLike) ?? node.getSourceFile();
+
+/** The reads, and the uses of the variables that hold nothing but what was read. */
+function usesOf(checker: ts.TypeChecker, reads: ts.Node[]): ts.Node[] {
+  return reads.flatMap((read) => {
+    const holder = ts.isBindingElement(read) ? read : wrapped(read).parent;
+    if (!ts.isBindingElement(holder) && !ts.isVariableDeclaration(holder)) return [read];
+    if (holder !== read && ts.isBindingElement(holder)) return [read];
+    return ts.isIdentifier(holder.name) ? referencesTo(checker, holder.name, scopeOf(holder)) : [];
+  });
+}
+
+/** The parameter of a setter that the value is handed to, as in `this.prefix = opts.prefix`. */
+function setterOf(checker: ts.TypeChecker, use: ts.Node): ts.ParameterDeclaration | undefined {
+  const assignment = assignmentOf(use.parent);
+  const target = assignment?.right === use ? checker.getSymbolAtLocation(assignment.left) : undefined;
+  return target?.declarations?.find(ts.isSetAccessor)?.parameters[0];
+}
+
+/** `typeof id === "string" ? id : "?"` and `size ? pick(size) : Array` may make another value, and no default. */
+function derives({ condition, whenTrue, whenFalse }: ts.ConditionalExpression): boolean {
+  const test = condition.getText();
+  if (/undefined|null/.test(test)) return false;
+  const converts = (node: ts.Node): boolean =>
+    ts.isCallExpression(node) && !/^(Number|String|Boolean|parseInt|parseFloat)$/.test(node.expression.getText());
+  return /typeof|[<>]|\.is[A-Z]|instanceof/.test(test) || (converts(whenTrue) && !converts(whenFalse));
+}
+
+function replacementsOf(uses: ts.Node[], name: string): Replacement[] {
+  const isRead: IsRead = (node) => uses.includes(node);
+  const around = new Set<ts.Node>();
+  for (const use of uses) ts.findAncestor(use.parent, (each) => around.add(each) && ts.isStatement(each));
+  return [...around].flatMap((node) => {
+    const isOther = ts.isConditionalExpression(node) && derives(node) && !isAlike(keptAs(node), name);
+    return (!isOther && replacementIn(node, isRead)) || [];
+  });
+}
+
+/** `true` where the value is only ever compared with `false`, and the other way round. */
+function impliedBy(uses: ts.Node[], name: string, escapes: boolean): Fallback | undefined {
+  const tests = uses.map((use) => wrapped(use).parent);
+  const others = tests.map((test) =>
+    ts.isBinaryExpression(test) && /^[=!]==$/.test(operatorOf(test)) ? test.right.getText() : "",
+  );
+  const [other = ""] = others;
+  if (!/^(true|false)$/.test(other) || others.some((each) => each !== other)) return undefined;
+  // Code that gets the whole object may have a default of its own.
+  if (escapes && !tests.some((test) => isAlike(keptAs(test), name))) return undefined;
+  return { text: String(other === "false"), resolve: () => undefined, implied: true, after: [] };
+}
+
+function oneOf(checker: ts.TypeChecker, found: Replacement[]): Fallback | "unknown" {
+  const [first] = found;
+  const spelt = new Set(found.map(({ value }) => value.getText().replace(/\s/g, "")));
+  if (!first || spelt.size > 1 || spelt.has("undefined")) return "unknown";
+  const after = found.flatMap((each) => each.after.map((operand) => operand.getText()));
+  return { ...expressionOf(checker, first.value), implied: false, after };
+}
+
+const isEnvironment = (node: ts.Node): boolean => /^process\.env\.\w+$/.test(node.getText());
+
+export function fieldDefault(checker: ts.TypeChecker, flow: Flow, name: string): Initializer {
+  const reads = flow.reads.get(name) ?? [];
+  const uses = usesOf(checker, reads);
+  const entries = (key: string): (ts.Expression | "unknown")[] =>
+    flow.underlays.map((parts) => entryAmong(checker, parts, key)).filter((entry) => entry !== "none");
+  const merged = entries(name);
+  const over = entryAmong(checker, flow.overlays, name);
+  const isOverruled =
+    typeof over === "object"
+      ? !uses.some((use) => ts.findAncestor(use, (each) => each === over))
+      : over === "unknown" && merged.length > 0;
+  if (flow.opaque || merged.includes("unknown") || isOverruled) return "unknown";
+  const written = [...merged, ...reads.map((read) => ts.isBindingElement(read) && read.initializer)].flatMap((value) =>
+    value && value !== "unknown" ? [{ value, after: [] }] : [],
+  );
+  const isUnpacked = reads.length === 1 && written.length > merged.length;
+  const replaced = isUnpacked ? [] : replacementsOf(uses, name);
+  // In `opts.a || opts.b || 5` the last is what remains, unless something before it has a value anyway.
+  const isLeftOut = (operand: ts.Node): boolean =>
+    isEnvironment(operand) || [...flow.reads].some(([key, nodes]) => nodes.includes(operand) && !entries(key).length);
+  if (!replaced.every(({ after }) => after.every(isLeftOut))) return "unknown";
+  if (written.length + replaced.length) return oneOf(checker, [...written, ...replaced]);
+  const [setter] = uses.map((use) => setterOf(checker, use));
+  const set = setter && uses.length === 1 ? parameterDefault(checker, setter) : undefined;
+  return typeof set === "object" ? set : (impliedBy(uses, name, flow.escapes || over === "unknown") ?? "unknown");
+}
+
+function usesOfParameter(checker: ts.TypeChecker, node: ts.ParameterDeclaration): ts.Node[] | undefined {
+  const body = bodyOf(node);
+  return body && ts.isIdentifier(node.name) ? referencesTo(checker, node.name, body) : undefined;
+}
+
+export function parameterDefault(checker: ts.TypeChecker, node: ts.ParameterDeclaration): Initializer {
+  if (node.initializer) return expressionOf(checker, node.initializer);
+  const [uses = [], name] = [usesOfParameter(checker, node), node.name.getText()];
+  const replaced = replacementsOf(uses, name);
+  if (replaced.length === 0) return impliedBy(uses, name, true) ?? "none";
+  // `if (typeof done !== "function") done = options` shifts the arguments.
+  const isShift = ({ value }: Replacement): boolean =>
+    node.parent.parameters.some((each) => each.name.getText() === unwrapped(value).getText());
+  const isPlain = replaced.every((each) => each.after.every(isEnvironment) && (!isShift(each) || !isTypeTested(uses)));
+  return isPlain ? oneOf(checker, replaced) : "unknown";
+}
+
+const isTypeTested = (uses: ts.Node[]): boolean =>
+  uses.some(({ parent }) => ts.isTypeOfExpression(parent) && !parent.parent.getText().includes("undefined"));
+
+/**
+ * Whether a parameter plainly has no default: its function neither tests nor assigns it, and its comment names none.
+ * A `value` may still be the default of a function that it is handed to.
+ */
+export function lacksDefault(checker: ts.TypeChecker, node: ts.ParameterDeclaration, value: string): boolean {
+  const isPlain = (use: ts.Node): boolean => {
+    const { parent } = wrapped(use);
+    if (ts.isPropertyAccessExpression(parent)) return !parent.questionDotToken;
+    if (ts.isCallExpression(parent) && parent.expression === use) return !parent.questionDotToken;
+    const isArgument = ts.isCallExpression(parent) && !/^(is|has)[A-Z]|\.is[A-Z]/.test(parent.expression.getText());
+    return /^[-+*/%]$/.test(operatorOf(parent)) || ts.isTemplateSpan(parent) || (isArgument && !value);
+  };
+  const statement = ts.findAncestor(node, (each) => ts.isStatement(each) || ts.isClassElement(each)) ?? node;
+  const isDescribed = /\barguments\b|default(?! (async )?function)/i.test(statement.getFullText());
+  return !isDescribed && !node.dotDotDotToken && (usesOfParameter(checker, node)?.every(isPlain) ?? false);
+}
