@@ -14,6 +14,7 @@ test("what a wrapper function declares is found like a top-level name", () =>
           function outer() { function once(a) {} function twice(b) {} var count = 0; }
           function other() { function twice(c) {} }
           window.boot = function () {};
+          api = { version: "1" };
           return Q;
         });`,
       "two.js": `function shared(a) {}
@@ -35,6 +36,7 @@ test("what a wrapper function declares is found like a top-level name", () =>
      true    once parameter a
      unknown umd.js#twice parameter b
      unknown umd.js#count exists
+     unknown umd.js#version exists
      unknown umd.js#boot exists
      unknown umd.js exports promise
      true    two.js#shared parameter a
@@ -47,7 +49,7 @@ test("what a wrapper function declares is found like a top-level name", () =>
 test("an option's default is followed through copies of the options", () =>
   expectClaims(
     {
-      "a.js": `const DEFAULTS = { depth: 5 };
+      "a.js": `const DEFAULTS = { depth: 5 }, limit = 7;
         function serve(options) {
           var opts = Object.create(options || null);
           var redirect = opts.redirect !== false;
@@ -59,6 +61,7 @@ test("an option's default is followed through copies of the options", () =>
           var size = opts.size; if (size == null) size = 8;
           var mode = opts.mode === true ? 1 : opts.mode === false ? 2 : 3;
           if (opts.strict === true) warn();
+          var dot = !!opts.dot, hasKey = !!opts.key, gzip = false !== opts.gzip;
           send(opts);
         }
         function closed(options) { var opts = options || {}; if (opts.loud === true) log(opts.text); }
@@ -81,6 +84,7 @@ test("an option's default is followed through copies of the options", () =>
           throws: boolean;
           constructor(options: Options = {}) { const { name, ...rest } = options; this.throws = rest.throws ?? false; }
         }
+        export class Wait { constructor(private ms?: number) {} run() { return this.ms ?? 5; } }
         export function reset(options: Options = { name: "a" }) {}
         export function pick(options: Options) { const { max = 0 } = options; const kind = max ? String(max) : "none"; }
         declare function merge(a: object, b: object): Options;
@@ -101,6 +105,10 @@ test("an option's default is followed through copies of the options", () =>
      true    a.js#serve default size = 8
      unknown a.js#serve default mode = false
      unknown a.js#serve default strict = false
+     true    a.js#serve default dot = false
+     unknown a.js#serve default key = false
+     true    a.js#serve default gzip = true
+     unknown a.js default limit = 100
      unknown a.js#serve option other
      true    a.js#closed default loud = false
      true    a.js#closed option text
@@ -115,6 +123,7 @@ test("an option's default is followed through copies of the options", () =>
      true    a.js#forced default c = 3
      absent  a.js#hidden default n = 1
      false   a.js#plain default text = ""
+     unknown a.js default text = ""
      false   a.js#plain default count
      unknown a.js#plain default count = 1
      unknown a.js#shifted default done
@@ -123,6 +132,7 @@ test("an option's default is followed through copies of the options", () =>
      true    a.js#Limiter.safe default = true
      unknown a.js#Limiter.off default = true
      false   b.ts#Bench default throws = true
+     unknown b.ts#Wait default ms = 5
      true    b.ts#reset default name = "a"
      true    b.ts#pick default max = 0
      true    b.ts#config default throws = true`,
@@ -174,6 +184,11 @@ test("a function that is only called is not exported, unless its name may come f
         module.exports = require("./setup")(exports);`,
       "copy.js": 'const dep = require("gone"); for (const key in dep) exports[key] = dep[key];',
       "sync.js": 'for (const name of list) { const made = make(name); exports[name + "Sync"] = made; }',
+      "status.js":
+        "module.exports = status; fill(status); function status() {} function fill(out) { for (const key in all) out[key] = 1; }",
+      "paint.js": "var paint = {}; module.exports = paint; for (var key in all) paint[key] = 1;",
+      "safe.js": 'var paint = require("./paint"); module["exports"] = paint;',
+      "getter.js": 'Object.defineProperty(exports, "Diff", { get: undefined });',
       "base.js": "module.exports = { read() {} };",
       "more.js": 'const base = require("./base"); base.load = base.read; if (x) base.maybe = 1; module.exports = base;',
       "all.js": 'module.exports = { ...require("./more"), own: 1 };',
@@ -192,6 +207,10 @@ test("a function that is only called is not exported, unless its name may come f
      unknown sync.js#frobSync exists
      unknown sync.js exports frobSync
      false   sync.js exports frob
+     unknown status.js exports Continue
+     unknown status.js#status member Continue
+     unknown safe.js exports zebra
+     unknown getter.js#Diff member diff
      true    more.js exports load
      unknown more.js exports maybe
      true    all.js exports load

@@ -167,15 +167,26 @@ export async function slotsOf(inquiry: Inquiry, path: string[]): Promise<FoundSl
   const module = await moduleOf(inquiry);
   const [name = "", ...rest] = path;
   const top = module.symbol(name);
-  if (!isAnswer(top)) return rest.length ? required(slotsIn(top, rest)) : [top];
+  if (!isAnswer(top) && rest.length) return required(slotsIn(top, rest));
   const { source, outline } =
     inquiry.place.kind === "file" ? await outlineOf(inquiry) : { source: undefined, outline: [] };
+  // A script's variable may be called like an option that has another default.
+  if (
+    !isAnswer(top) &&
+    !(
+      source &&
+      /\.[cm]?[jt]sx?$/.test(source.name) &&
+      new RegExp(`(opt|conf)\\w*\\??\\.${escapeRegExp(name)}\\b`, "i").test(source.text)
+    )
+  )
+    return [top];
   const owners = source?.text.includes(name)
     ? outline.filter(({ local, path }) => !local && path.length <= 2).map((each) => declared(module, each))
     : [];
   const slots = owners
     .map((owner) => (isAnswer(owner) ? owner : slotsIn(owner, path)))
     .flatMap((each) => (isAnswer(each) ? [] : each));
+  if (!isAnswer(top)) return [top, ...slots];
   if (slots.length) return slots;
   if (!source?.text.includes(name)) return required<FoundSlot[]>(top);
   throw new Unknowable(

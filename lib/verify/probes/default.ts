@@ -65,7 +65,9 @@ export const defaultValue: Probe = {
     const slots = await slotsOf(inquiry, claimed.path);
     const around = await regionsOf(inquiry).catch(() => []);
     const given = slots.filter((slot) => typeof slot.initializer() === "object");
-    const judged = given.length ? given : slots;
+    // In a whole file, a plain parameter may be only a namesake of what is meant.
+    const isWhole = inquiry.target.symbol.length === 0;
+    const judged = given.length ? given : slots.map((slot) => (isWhole ? { ...slot, lacksDefault: undefined } : slot));
     const holds = agreed(judged.map((slot) => hasDefault(around, slot, claimed)));
     const initializer = judged[0]?.initializer();
     const found =

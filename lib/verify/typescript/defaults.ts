@@ -1,4 +1,5 @@
 // The value that a function gives to a parameter, or to a field of one, that its caller leaves out.
+import { agreed } from "../answer.js";
 import type { Initializer } from "../code/language.js";
 import type { Fallback } from "../code/named-type.js";
 import { ts } from "./compiler.js";
@@ -49,17 +50,29 @@ function replacementsOf(uses: ts.Node[], name: string): Replacement[] {
   });
 }
 
-/** `true` where the value is only ever compared with `false`, and the other way round. */
+/** The test around a use, and what it takes a missing value for: `true` in `x !== false`, and `false` in `!!x`. */
+function switchAt(use: ts.Node): { test: ts.Node; value: boolean } | undefined {
+  const { parent } = wrapped(use);
+  if (ts.isBinaryExpression(parent) && /^[=!]==$/.test(operatorOf(parent))) {
+    const other = [parent.left, parent.right].map((each) => each.getText()).find((text) => /^(true|false)$/.test(text));
+    return other === undefined ? undefined : { test: parent, value: other === "false" };
+  }
+  const test = ts.isPrefixUnaryExpression(parent) ? parent.parent : parent;
+  const isCast = [`!!${use.getText()}`, `Boolean(${use.getText()})`].includes(test.getText());
+  // `hasToken = !!token` tells of another value.
+  return isCast && keptAs(test)?.replace(/^[_#]/, "") === use.getText().replace(/.*\./, "")
+    ? { test, value: false }
+    : undefined;
+}
+
+/** What a value is taken for, if it is only ever used as a switch. */
 function impliedBy(uses: ts.Node[], name: string, escapes: boolean): Fallback | undefined {
-  const tests = uses.map((use) => wrapped(use).parent);
-  const others = tests.map((test) =>
-    ts.isBinaryExpression(test) && /^[=!]==$/.test(operatorOf(test)) ? test.right.getText() : "",
-  );
-  const [other = ""] = others;
-  if (!/^(true|false)$/.test(other) || others.some((each) => each !== other)) return undefined;
+  const switches = uses.map(switchAt);
+  const value = agreed(switches.map((each) => each?.value));
+  if (value === undefined) return undefined;
   // Code that gets the whole object may have a default of its own.
-  if (escapes && !tests.some((test) => isAlike(keptAs(test), name))) return undefined;
-  return { text: String(other === "false"), resolve: () => undefined, implied: true, after: [] };
+  if (escapes && !switches.some((each) => each && isAlike(keptAs(each.test), name))) return undefined;
+  return { text: String(value), resolve: () => undefined, implied: true, after: [] };
 }
 
 function oneOf(checker: ts.TypeChecker, found: Replacement[]): Fallback | "unknown" {
@@ -133,5 +146,6 @@ export function lacksDefault(checker: ts.TypeChecker, node: ts.ParameterDeclarat
   };
   const statement = ts.findAncestor(node, (each) => ts.isStatement(each) || ts.isClassElement(each)) ?? node;
   const isDescribed = /\barguments\b|default(?! (async )?function)/i.test(statement.getFullText());
-  return !isDescribed && !node.dotDotDotToken && (usesOfParameter(checker, node)?.every(isPlain) ?? false);
+  const isMember = ts.getModifiers(node)?.length;
+  return !isDescribed && !isMember && !node.dotDotDotToken && (usesOfParameter(checker, node)?.every(isPlain) ?? false);
 }

@@ -1,53 +1,9 @@
+import { commonJsOf, EXPORTS, rebinds, spreadScripts } from "./common-js.js";
 import { isJavaScript, parseErrorsOf, ts, walk } from "./compiler.js";
 import type { Compilation } from "./program.js";
-import { referencesTo } from "./references.js";
 import { requiredScript, requiresUnread } from "./script-exports.js";
-import { isSymbolKey, isUnheardOf, makesUpNames, mayWrite, type Write, writesIn, writesTo } from "./script-members.js";
+import { isSymbolKey, isUnheardOf, makesUpNames, mayWrite, writesIn, writesTo } from "./script-members.js";
 import { aliased, unresolvedIn } from "./unresolved.js";
-
-const EXPORTS = /^(module\.)?exports$/;
-
-const isModuleExports = (node: ts.Node): boolean =>
-  ts.isPropertyAccessExpression(node) && node.name.text === "exports" && node.expression.getText() === "module";
-
-const isAssigned = (node: ts.Node): node is ts.Node & { parent: ts.BinaryExpression } =>
-  ts.isBinaryExpression(node.parent) &&
-  node.parent.left === node &&
-  node.parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
-
-const hasOnlyNames = (node: ts.Node): boolean =>
-  ts.isObjectLiteralExpression(node) && node.properties.every(({ name }) => name && !ts.isComputedPropertyName(name));
-
-interface CommonJs {
-  /** Each `module.exports = …`. */
-  replacements: ts.BinaryExpression[];
-  /** The exports object is handed to other code. */
-  escapes: boolean;
-}
-
-const commonJsFiles = new WeakMap<ts.SourceFile, CommonJs>();
-
-function commonJsOf(file: ts.SourceFile): CommonJs {
-  const known = commonJsFiles.get(file);
-  if (known) return known;
-  const found: CommonJs = { replacements: [], escapes: false };
-  commonJsFiles.set(file, found);
-  walk(file, (node) => {
-    const { parent } = node;
-    const bare = ts.isIdentifier(node) && node.text === "exports" && (parent as ts.NamedDeclaration).name !== node;
-    if (!bare && !isModuleExports(node)) return;
-    const named = ts.isElementAccessExpression(parent) || ts.isPropertyAccessExpression(parent);
-    const defines = ts.isCallExpression(parent) && parent.expression.getText() === "Object.defineProperty";
-    const definesByName = defines && parent.arguments[1] && ts.isStringLiteralLike(parent.arguments[1]);
-    const isFilled =
-      ts.isCallExpression(parent) &&
-      parent.expression.getText() === "Object.assign" &&
-      parent.arguments.slice(1).every(hasOnlyNames);
-    if (!isAssigned(node)) found.escapes ||= !named && !definesByName && !isFilled;
-    else if (!bare) found.replacements.push(node.parent);
-  });
-  return found;
-}
 
 /** What `export =` or `module.exports =` gives, if the module has one. */
 export function assignedExport(checker: ts.TypeChecker, module: ts.Symbol): ts.Symbol | undefined {
@@ -85,9 +41,6 @@ export function clashDoubt(checker: ts.TypeChecker, module: ts.Symbol, symbol: t
   return new Set(offered.map((each) => aliased(checker, each))).size > 1 ? "two `export *` give this name" : undefined;
 }
 
-const rebinds = (node: ts.Node): boolean =>
-  ts.isFunctionLike(node) && node.parameters.some(({ name }) => /^(exports|module)$/.test(name.getText()));
-
 /** Why an export that the compiler lists may be gone when the module has run. */
 export function lostExportDoubt(module: ts.Symbol, symbol: ts.Symbol): string | undefined {
   const file = module.declarations?.find(ts.isSourceFile);
@@ -104,33 +57,6 @@ export function lostExportDoubt(module: ts.Symbol, symbol: ts.Symbol): string | 
     return node.pos < replacement.pos || (text.startsWith("exports") && !rebound);
   };
   return symbol.declarations?.every(lost) ? "it is set on an object that `module.exports =` replaces" : undefined;
-}
-
-/** The scripts of `module.exports = { ...require("./a") }`. */
-export function spreadScripts(checker: ts.TypeChecker, file: ts.SourceFile): ts.Symbol[] {
-  const [replacement, second] = isJavaScript(file) ? commonJsOf(file).replacements : [];
-  const parts =
-    replacement && !second && ts.isObjectLiteralExpression(replacement.right) ? replacement.right.properties : [];
-  return parts.flatMap((part) => (ts.isSpreadAssignment(part) && requiredScript(checker, part.expression)) || []);
-}
-
-/** An export that the compiler misses: by `Object.assign(exports, { … })`, a loop over a list, or `api.a = …` with `module.exports = api`. */
-export function writtenExport(checker: ts.TypeChecker, file: ts.SourceFile, name: string): Write | undefined {
-  const [replacement, second] = commonJsOf(file).replacements;
-  const whole = replacement?.right;
-  const isKept = whole && ts.isIdentifier(whole) && !referencesTo(checker, whole, file).some(isAssigned);
-  const isExported = ({ owner, node }: Write): boolean => {
-    const statement = ts.findAncestor(node, ts.isExpressionStatement);
-    if (isKept && owner === whole.text)
-      return statement?.parent === file && statement.expression === node && !node.getText().includes(".prototype.");
-    const isLooped = ts.isBinaryExpression(node) && ts.isElementAccessExpression(node.left);
-    const isLive = !replacement || (owner !== "exports" && node.pos > replacement.pos);
-    return (
-      EXPORTS.test(owner) &&
-      (ts.isObjectLiteralElement(node) || (isLooped && isLive && !ts.findAncestor(node, rebinds)))
-    );
-  };
-  return writesIn(checker, file).find((each) => each.name === name && !each.guessed && !second && isExported(each));
 }
 
 const isQuotedIn = (file: ts.SourceFile, name: string): boolean =>
@@ -155,7 +81,8 @@ function scriptDoubt(checker: ts.TypeChecker, file: ts.SourceFile, name: string)
       !(ts.isPropertyAssignment(node) && !ts.isComputedPropertyName(node.name))
     );
   });
-  const declarations = checker.getSymbolAtLocation(replacement.right)?.declarations ?? [];
+  const whole = checker.getSymbolAtLocation(replacement.right);
+  const declarations = [whole, whole && aliased(checker, whole)].flatMap((each) => each?.declarations ?? []);
   const filledLater = writesTo(checker, declarations).some(
     (each) =>
       mayWrite(each, name) &&

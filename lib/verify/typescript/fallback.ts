@@ -25,7 +25,7 @@ function equalsWhenAbsent(side: ts.Expression, other: string, strict: boolean, i
 }
 
 /** What a condition comes to when the value is left out. */
-export function whenAbsent(condition: ts.Expression, isRead: IsRead): Truth {
+function whenAbsent(condition: ts.Expression, isRead: IsRead): Truth {
   const node = unwrapped(condition);
   if (isRead(node)) return false;
   if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken)

@@ -2,7 +2,7 @@ import { type Answer, isAnswer } from "../answer.js";
 import type { Entity, Initializer } from "../code/language.js";
 import { ts, walk } from "./compiler.js";
 import { fieldDefault, parameterDefault } from "./defaults.js";
-import { replacementIn, whenAbsent } from "./fallback.js";
+import { replacementIn } from "./fallback.js";
 import { entryOf } from "./object-literal.js";
 import { flowOf } from "./option-flow.js";
 import { operatorOf } from "./references.js";
@@ -14,8 +14,10 @@ function fromOption(checker: ts.TypeChecker, creator: ts.Node, value: ts.Express
   for (const flow of flows) {
     for (const [name, reads] of flow.reads) {
       const isRead = (node: ts.Node): boolean => reads.includes(node);
-      const isSwitch = /^(!== false|=== true)$/.test(value.getText().replace(/^\S+ /, ""));
-      if (isRead(value) || replacementIn(value, isRead) || (isSwitch && whenAbsent(value, isRead) !== undefined)) {
+      const isSwitch =
+        /^(!!\S+|Boolean\(\S+\)|\S+ (!== false|=== true))$/.test(value.getText()) &&
+        reads.some((read) => ts.findAncestor(read, (each) => each === value));
+      if (isRead(value) || isSwitch || replacementIn(value, isRead)) {
         const start = fieldDefault(checker, flow, name);
         return start === "unknown" && isRead(value) ? undefined : start;
       }

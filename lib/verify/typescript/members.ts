@@ -8,7 +8,7 @@ import { unresolvedIn } from "./unresolved.js";
 import { givenValue } from "./values.js";
 
 const { Class, Interface, TypeAlias, Value, Module, Enum } = ts.SymbolFlags;
-const { Any, Unknown, NonPrimitive, Instantiable } = ts.TypeFlags;
+const { Any, Unknown, NonPrimitive, Instantiable, Never } = ts.TypeFlags;
 
 /** The types whose properties count as a symbol's members: a class has its instances' and its own. */
 export function facesOf(checker: ts.TypeChecker, symbol: ts.Symbol): ts.Type[] {
@@ -41,7 +41,7 @@ export function memberDoubt(compilation: Compilation, symbol: ts.Symbol, name: s
   const created = /^Object\.create\([^,]*\)$/.test(
     (symbol.valueDeclaration && givenValue(symbol.valueDeclaration))?.getText() ?? "",
   );
-  if (!created && parts.some(({ flags }) => flags & (Any | Unknown | NonPrimitive | Instantiable))) {
+  if (!created && parts.some(({ flags }) => flags & (Any | Unknown | NonPrimitive | Instantiable | Never))) {
     return "its type is `any`, unresolved or generic, so its members are not known";
   }
   if (

@@ -5,18 +5,11 @@ import type { Entity, Module } from "../code/language.js";
 import { cite, type Source } from "../project/source.js";
 import type { View } from "../project/view.js";
 import { assignedEntity } from "./assigned-entity.js";
+import { spreadScripts, writtenExport } from "./common-js.js";
 import { isJavaScript, localsOf, moduleSymbolOf, ts, walk } from "./compiler.js";
 import { describing, toEntity } from "./entity.js";
 import { citeNode, requireSyntax } from "./evidence.js";
-import {
-  assignedExport,
-  clashDoubt,
-  exportDoubt,
-  exportsOf,
-  lostExportDoubt,
-  spreadScripts,
-  writtenExport,
-} from "./exports.js";
+import { assignedExport, clashDoubt, exportDoubt, exportsOf, lostExportDoubt } from "./exports.js";
 import { type Compilation, compileFile, compilePackage, resolutionHost, sourceOf } from "./program.js";
 import { isInvented, staysPrivate } from "./script-exports.js";
 import { DEFAULT_OPTIONS } from "./tsconfig.js";

@@ -61,7 +61,7 @@ function borrowsExports(checker: ts.TypeChecker, file: ts.SourceFile): boolean {
       else if (ts.isCallExpression(parent) && parent.expression !== node) {
         const parameter = ownFunction(parent.expression)?.parameters[parent.arguments.indexOf(node)];
         if (parameter) names.add(parameter.name.getText());
-        else found = true;
+        else found ||= parent.expression.getText() !== "Error.captureStackTrace";
       } else if (assignment) found ||= assignment.left === node || !names.has(assignment.left.getText());
       else
         found ||= ts.isVariableDeclaration(parent) || ts.isConditionalExpression(parent) || operatorOf(parent) === "||";

@@ -3,6 +3,7 @@
 import { isJavaScript, ts, walk } from "./compiler.js";
 import { ANY, admits, namesOfKey } from "./computed-names.js";
 import type { Compilation } from "./program.js";
+import { referencesTo } from "./references.js";
 import { assignedValue, assignmentOf, givenValue, unwrapped } from "./values.js";
 import { isTopLevel, topStatementsOf } from "./wrappers.js";
 
@@ -166,6 +167,22 @@ function namesOf(node: ts.Declaration): string[] {
     .filter(Boolean);
 }
 
+/** The writes that a function of the same file makes to its parameter, where it is given one of these. */
+function writesByHelpers(checker: ts.TypeChecker, file: ts.SourceFile, names: string[]): Write[] {
+  return writesIn(checker, file).flatMap((write) => {
+    const helper = ts.findAncestor(write.node, ts.isFunctionDeclaration);
+    const at = helper?.parameters.findIndex(({ name }) => name.getText() === write.owner) ?? -1;
+    if (!helper?.name || at < 0) return [];
+    const isGiven = referencesTo(checker, helper.name, file).some(({ parent }) => {
+      const given = ts.isCallExpression(parent) ? parent.arguments : [];
+      // `define(target, "name")` counts as a write of that name already.
+      const isSpelt = write.registered && at === 0 && given[1] && ts.isStringLiteralLike(given[1]);
+      return given[at] && names.includes(ownerText(given[at])) && !isSpelt;
+    });
+    return isGiven ? [{ ...write, guessed: true }] : [];
+  });
+}
+
 /** The writes to a symbol of a JavaScript file: by its name, and through `this` in its own code and in its methods. */
 export function writesTo(checker: ts.TypeChecker, declarations: readonly ts.Declaration[]): Write[] {
   return declarations
@@ -182,7 +199,11 @@ export function writesTo(checker: ts.TypeChecker, declarations: readonly ts.Decl
         ts.isBinaryExpression(declaration);
       const bodies = isMember ? [] : [declaration, ...direct.map(({ node }) => node)];
       const inside = ({ node }: Write): boolean => bodies.some((body) => node.pos >= body.pos && node.end <= body.end);
-      return [...direct, ...all.filter((each) => /^(this|self|_?this\d*|that)$/.test(each.owner) && inside(each))];
+      return [
+        ...direct,
+        ...writesByHelpers(checker, declaration.getSourceFile(), names),
+        ...all.filter((each) => /^(this|self|_?this\d*|that)$/.test(each.owner) && inside(each)),
+      ];
     });
 }
 

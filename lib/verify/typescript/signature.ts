@@ -120,7 +120,7 @@ export function signaturesOf(
     return signature && { ...signature, returns: ts.isGetAccessor(node) ? typeCheck(compilation, typed) : () => false };
   });
   if (accessors.length) return accessors.filter((each) => each !== undefined);
-  const vague = ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Instantiable;
+  const vague = ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Instantiable | ts.TypeFlags.Never;
   const unknown = own.some((type) => type.flags & vague || type.getProperty("apply"));
   return unknown ? unsure(`${evidence}; its signature is not known`) : no(`${evidence}; it is not a function`);
 }

@@ -126,6 +126,9 @@ export const outlineOf = perSource((source): Declaration[] => {
     for (let each = node; each !== top; each = each.parent) {
       path.unshift(...[nameOf(each) ?? []].flat());
       local ||= each !== node && hides(each);
+      // The keys of an object that a wrapper returns or assigns are no names of its own.
+      local ||=
+        !ts.isSourceFile(top) && ts.isObjectLiteralExpression(each) && !ts.findAncestor(each, ts.isVariableDeclaration);
     }
     found.push({ path, offset: ((node as ts.NamedDeclaration).name ?? node).getStart(), local, top });
     if (!local) homes.set(path[0], (homes.get(path[0]) ?? new Set()).add(top));

@@ -17,7 +17,7 @@ export function hasTrait(checker: ts.TypeChecker, symbol: ts.Symbol, nodes: ts.D
   const calls = type?.getCallSignatures() ?? [];
   const vague =
     type !== undefined &&
-    (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown)
+    (type.flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Never)
       ? true
       : type.isUnion() && !calls.length && type.types.some((each) => each.getCallSignatures().length));
   const values = nodes.map((node) => givenValue(node) ?? node);
