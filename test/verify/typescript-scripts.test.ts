@@ -186,7 +186,8 @@ test("a function that is only called is not exported, unless its name may come f
       "sync.js": 'for (const name of list) { const made = make(name); exports[name + "Sync"] = made; }',
       "status.js":
         "module.exports = status; fill(status); function status() {} function fill(out) { for (const key in all) out[key] = 1; }",
-      "paint.js": "var paint = {}; module.exports = paint; for (var key in all) paint[key] = 1;",
+      "paint.js":
+        "var paint = {}; module.exports = paint; for (var key in all) (function (name) { paint[name] = 1; })(key);",
       "safe.js": 'var paint = require("./paint"); module["exports"] = paint;',
       "getter.js": 'Object.defineProperty(exports, "Diff", { get: undefined });',
       "base.js": "module.exports = { read() {} };",

@@ -79,7 +79,11 @@ function computed(checker: ts.TypeChecker, key: ts.Expression): Omit<Write, "own
     /\.map\(/.test(source.getText()) ||
     [value, source].some((each) => isFromCaller(checker, each));
   const registered =
-    value === key && declaration !== undefined && ts.isParameter(declaration) && isFromCaller(checker, key);
+    value === key &&
+    declaration !== undefined &&
+    ts.isParameter(declaration) &&
+    !ts.isParenthesizedExpression(declaration.parent.parent) &&
+    isFromCaller(checker, key);
   return [{ name: undefined, unbounded, registered }];
 }
 
