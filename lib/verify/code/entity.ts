@@ -20,7 +20,9 @@ function declared(module: Module, { path: [name = "", ...members], offset, local
       unsure(`"${members.at(-1) ?? name}" is declared inside a function; name what encloses it`)
     );
   const top = module.symbol(name);
-  return isAnswer(top) ? top : memberAt(top, members);
+  const found = isAnswer(top) ? top : memberAt(top, members);
+  // `window.run = …` is in the file, though `window` is not.
+  return isAnswer(found) ? unsure(found.evidence) : found;
 }
 
 async function entityAtLine(inquiry: Inquiry, module: Module, line: number): Promise<Entity | Answer> {
@@ -56,8 +58,9 @@ async function nested(
   const members = named.filter(({ local }) => !local);
   const [first, ...others] = members.length ? members : named;
   if (first) {
-    const isOne = others.every(({ path }) => path.join() === first.path.join());
-    if (isOne && !topLevelOnly) return declared(module, first);
+    const isOne = others.every(({ path }) => !first.local && path.join() === first.path.join());
+    const found = isOne && (first.local || !topLevelOnly) ? declared(module, first) : undefined;
+    if (found && (!topLevelOnly || (!isAnswer(found) && found.is("function") && !found.is("method")))) return found;
     const advice = first.local ? "name what encloses it" : `write ${source.name}#${first.path.join(".")}`;
     return unsure(`${cite(source, first.offset)}; "${name}" is not declared at the top level; ${advice}`);
   }
@@ -164,15 +167,26 @@ export async function slotsOf(inquiry: Inquiry, path: string[]): Promise<FoundSl
   const module = await moduleOf(inquiry);
   const [name = "", ...rest] = path;
   const top = module.symbol(name);
-  if (!isAnswer(top)) return rest.length ? required(slotsIn(top, rest)) : [top];
+  if (!isAnswer(top) && rest.length) return required(slotsIn(top, rest));
   const { source, outline } =
     inquiry.place.kind === "file" ? await outlineOf(inquiry) : { source: undefined, outline: [] };
+  // A script's variable may be called like an option that has another default.
+  if (
+    !isAnswer(top) &&
+    !(
+      source &&
+      /\.[cm]?[jt]sx?$/.test(source.name) &&
+      new RegExp(`(opt|conf)\\w*\\??\\.${escapeRegExp(name)}\\b`, "i").test(source.text)
+    )
+  )
+    return [top];
   const owners = source?.text.includes(name)
     ? outline.filter(({ local, path }) => !local && path.length <= 2).map((each) => declared(module, each))
     : [];
   const slots = owners
     .map((owner) => (isAnswer(owner) ? owner : slotsIn(owner, path)))
     .flatMap((each) => (isAnswer(each) ? [] : each));
+  if (!isAnswer(top)) return [top, ...slots];
   if (slots.length) return slots;
   if (!source?.text.includes(name)) return required<FoundSlot[]>(top);
   throw new Unknowable(

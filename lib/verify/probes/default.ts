@@ -2,7 +2,15 @@ import { UsageError } from "../../input/errors.js";
 import { agreed, type Truth } from "../answer.js";
 import { slotsOf } from "../code/entity.js";
 import { evaluate, settled } from "../code/literal.js";
-import { fits, type NamedType, readNamedType, type Slot, startsAs, UNKNOWN_VALUE } from "../code/named-type.js";
+import {
+  fits,
+  isImplied,
+  type NamedType,
+  readNamedType,
+  type Slot,
+  startsAs,
+  UNKNOWN_VALUE,
+} from "../code/named-type.js";
 import { regionsOf } from "../code/regions.js";
 import type { Region } from "../project/source.js";
 import { respaced } from "../tokens.js";
@@ -42,7 +50,7 @@ function mayBeFilledIn(around: Region[], slot: Slot, value: string): boolean {
 function hasDefault(around: Region[], slot: Slot, claimed: NamedType): Truth {
   if (claimed.value === undefined) {
     const initializer = slot.initializer();
-    return typeof initializer === "object" ? fits(claimed, slot) : startsAs(slot, "");
+    return typeof initializer === "object" && !isImplied(initializer) ? fits(claimed, slot) : startsAs(slot, "");
   }
   const holds = fits(claimed, slot);
   return holds === false && mayBeFilledIn(around, slot, claimed.value) ? undefined : holds;
@@ -57,7 +65,9 @@ export const defaultValue: Probe = {
     const slots = await slotsOf(inquiry, claimed.path);
     const around = await regionsOf(inquiry).catch(() => []);
     const given = slots.filter((slot) => typeof slot.initializer() === "object");
-    const judged = given.length ? given : slots;
+    // In a whole file, a plain parameter may be only a namesake of what is meant.
+    const isWhole = inquiry.target.symbol.length === 0;
+    const judged = given.length ? given : slots.map((slot) => (isWhole ? { ...slot, lacksDefault: undefined } : slot));
     const holds = agreed(judged.map((slot) => hasDefault(around, slot, claimed)));
     const initializer = judged[0]?.initializer();
     const found =

@@ -1,52 +1,9 @@
+import { commonJsOf, EXPORTS, rebinds, spreadScripts } from "./common-js.js";
 import { isJavaScript, parseErrorsOf, ts, walk } from "./compiler.js";
 import type { Compilation } from "./program.js";
-import { isSymbolKey, isUnheardOf, makesUpNames, writesTo } from "./script-members.js";
+import { requiredScript, requiresUnread } from "./script-exports.js";
+import { isSymbolKey, isUnheardOf, makesUpNames, mayWrite, writesIn, writesTo } from "./script-members.js";
 import { aliased, unresolvedIn } from "./unresolved.js";
-
-const isModuleExports = (node: ts.Node): boolean =>
-  ts.isPropertyAccessExpression(node) && node.name.text === "exports" && node.expression.getText() === "module";
-
-const isAssigned = (node: ts.Node): node is ts.Node & { parent: ts.BinaryExpression } =>
-  ts.isBinaryExpression(node.parent) &&
-  node.parent.left === node &&
-  node.parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
-
-const hasOnlyNames = (node: ts.Node): boolean =>
-  ts.isObjectLiteralExpression(node) && node.properties.every(({ name }) => name && !ts.isComputedPropertyName(name));
-
-interface CommonJs {
-  /** Each `module.exports = …`. */
-  replacements: ts.BinaryExpression[];
-  /** The exports object is handed to other code, or filled under computed names. */
-  escapes: boolean;
-}
-
-const commonJsFiles = new WeakMap<ts.SourceFile, CommonJs>();
-
-function commonJsOf(file: ts.SourceFile): CommonJs {
-  const known = commonJsFiles.get(file);
-  if (known) return known;
-  const found: CommonJs = { replacements: [], escapes: false };
-  commonJsFiles.set(file, found);
-  walk(file, (node) => {
-    const { parent } = node;
-    const bare = ts.isIdentifier(node) && node.text === "exports" && (parent as ts.NamedDeclaration).name !== node;
-    if (!bare && !isModuleExports(node)) return;
-    const named = ts.isElementAccessExpression(parent)
-      ? ts.isStringLiteralLike(parent.argumentExpression) ||
-        /^Symbol\b|inspect\.custom$/.test(parent.argumentExpression.getText())
-      : ts.isPropertyAccessExpression(parent);
-    const defines = ts.isCallExpression(parent) && parent.expression.getText() === "Object.defineProperty";
-    const definesByName = defines && parent.arguments[1] && ts.isStringLiteralLike(parent.arguments[1]);
-    const isFilled =
-      ts.isCallExpression(parent) &&
-      parent.expression.getText() === "Object.assign" &&
-      parent.arguments.slice(1).every(hasOnlyNames);
-    if (!isAssigned(node)) found.escapes ||= !named && !definesByName && !isFilled;
-    else if (!bare) found.replacements.push(node.parent);
-  });
-  return found;
-}
 
 /** What `export =` or `module.exports =` gives, if the module has one. */
 export function assignedExport(checker: ts.TypeChecker, module: ts.Symbol): ts.Symbol | undefined {
@@ -88,8 +45,6 @@ export function clashDoubt(checker: ts.TypeChecker, module: ts.Symbol, symbol: t
 export function lostExportDoubt(module: ts.Symbol, symbol: ts.Symbol): string | undefined {
   const file = module.declarations?.find(ts.isSourceFile);
   const [replacement, second] = file && isJavaScript(file) ? commonJsOf(file).replacements : [];
-  const rebinds = (node: ts.Node): boolean =>
-    ts.isFunctionLike(node) && node.parameters.some(({ name }) => /^(exports|module)$/.test(name.getText()));
   if (symbol.declarations?.every((node) => node.getSourceFile() === file && ts.findAncestor(node.parent, rebinds))) {
     return "it is set on a function's own `exports` or `module`";
   }
@@ -109,11 +64,13 @@ const isQuotedIn = (file: ts.SourceFile, name: string): boolean =>
 
 function scriptDoubt(checker: ts.TypeChecker, file: ts.SourceFile, name: string): string | undefined {
   const { replacements, escapes } = commonJsOf(file);
-  if (escapes || replacements.length > 1) return "its exports are put together when it runs";
+  const isFilled = writesIn(checker, file).some((each) => EXPORTS.test(each.owner) && mayWrite(each, name));
+  if (escapes || isFilled || replacements.length > 1) return "its exports are put together when it runs";
   const [replacement] = replacements;
   if (!replacement) return undefined;
   let open = false;
   walk(replacement.right, (node) => {
+    if (ts.isSpreadAssignment(node) && requiredScript(checker, node.expression)) return false;
     open ||=
       (ts.isComputedPropertyName(node) && !isSymbolKey(checker, node.expression)) ||
       ts.isSpreadAssignment(node) ||
@@ -124,26 +81,19 @@ function scriptDoubt(checker: ts.TypeChecker, file: ts.SourceFile, name: string)
       !(ts.isPropertyAssignment(node) && !ts.isComputedPropertyName(node.name))
     );
   });
-  const declarations = checker.getSymbolAtLocation(replacement.right)?.declarations ?? [];
+  const whole = checker.getSymbolAtLocation(replacement.right);
+  const declarations = [whole, whole && aliased(checker, whole)].flatMap((each) => each?.declarations ?? []);
   const filledLater = writesTo(checker, declarations).some(
-    (each) => each.name === undefined && (each.admits?.(name) ?? true) && (!each.registered || isQuotedIn(file, name)),
+    (each) =>
+      mayWrite(each, name) &&
+      (each.name === undefined || ts.isBinaryExpression(each.node)) &&
+      (!each.registered || isQuotedIn(file, name)),
   );
   const mentioned = file.text
     .split(/\.(?=[\w$]+\s*=[^=])/)
     .some((part, i) => i > 0 && /^[\w$]+/.exec(part)?.[0] === name);
   const isAny = checker.getTypeAtLocation(replacement.right).flags & ts.TypeFlags.Any;
   return open || filledLater || mentioned || isAny ? "its exports are put together when it runs" : undefined;
-}
-
-/** Whether a file requires a module that is not among the program's files. */
-function requiresUnread(checker: ts.TypeChecker, file: ts.SourceFile): boolean {
-  let found = false;
-  walk(file, (node) => {
-    const [specifier] = ts.isCallExpression(node) && node.expression.getText() === "require" ? node.arguments : [];
-    found ||=
-      specifier !== undefined && !/\.json["']$/.test(specifier.getText()) && !checker.getSymbolAtLocation(specifier);
-  });
-  return found;
 }
 
 /** Why a module may export a name that the compiler does not list. */
@@ -157,8 +107,13 @@ export function exportDoubt(compilation: Compilation, start: ts.Symbol, name: st
       if (ts.isModuleDeclaration(node) && !node.body) return "its declaration lists no exports";
       const doubt = ts.isSourceFile(node) && isJavaScript(file) ? scriptDoubt(checker, file, name) : undefined;
       const isBounded = (): boolean =>
-        isUnheardOf(compilation, name) && !makesUpNames(checker, file, /exports$/) && !requiresUnread(checker, file);
+        isUnheardOf(compilation, name) && !makesUpNames(checker, file, name) && !requiresUnread(checker, file);
       if (doubt && !isBounded()) return doubt;
+      for (const spread of spreadScripts(checker, file)) {
+        if (exportsOf(checker, spread).some((each) => each.name === name))
+          return "a module that it copies has the name";
+        modules.add(spread);
+      }
     }
     const assigned = assignedExport(checker, module);
     if (assigned) {
