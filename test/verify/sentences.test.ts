@@ -242,7 +242,7 @@ test("a true sentence that could be misread is not refuted, and a false one is n
      unknown old.ts#old | is marked deprecated in its JSDoc || @deprecated
      unknown old.ts#old | takes an optional third argument with a force flag
      unknown query.js | qs.parse is called with strictDepth enabled
-     unknown wrapped.js#Promise.prototype.tap | calls || clearTimeout
+     true    wrapped.js#Promise.prototype.tap | calls || clearTimeout
      unknown gin/go.mod | the gin wrapper pins gin v1.9.1
      unknown shop.go#Sampler | implements the Missing interface
      true    web/package.json | has no "type" field

@@ -14,7 +14,10 @@ function returnsAs({ returns }: Signature, claimed: string): Truth {
   if (/^an? error$/.test(claimed) && written === "interface{}") return false;
   if (claimed !== "nothing") return isOfType(returns, claimed);
   if (written === undefined || /^(never|NoReturn|Promise<void>)$/.test(written)) return undefined;
-  return /^(void|undefined|None|)$/.test(written) || (/\b(void|undefined|None)\b/.test(written) ? undefined : false);
+  return (
+    /^(void|undefined|None|)$/.test(written) ||
+    (/\b(void|undefined|None)\b/.test(written) && !/^\([^()]*\) => void$/.test(written) ? undefined : false)
+  );
 }
 
 /** Whether the name stands in a `return` as a value, as `io.EOF` does, and not as a type that is made there. */

@@ -77,7 +77,7 @@ const reordered = (phrase: string): string =>
       isRole(noun) ? `${middle}${name} ${noun}` : readType(middle + noun) ? `${name} of type ${middle}${noun}` : all,
     );
 
-function readItem(phrase: string, { evidence, kind, names }: Context, inList: boolean): Thing | undefined {
+function readItem(phrase: string, { evidence, kind, names, target }: Context, inList: boolean): Thing | undefined {
   const [, front = "", typed] =
     /^(.*?)(?: (?:of type|typed(?: as)?|with (?:the )?type) (.+))?$/.exec(reordered(phrase)) ?? [];
   // In "a when parameter" and "on, off and emit", a word of grammar is the name.
@@ -138,7 +138,9 @@ function readItem(phrase: string, { evidence, kind, names }: Context, inList: bo
   const mayBeType =
     isTypeWord(written) ||
     (/^`?([*[][^*a-z]|[a-z]+\.[A-Z])/.test(written) && !isOfPackage) ||
-    (/^[A-Z]+s?$/.test(written) && !/^(member|constant)$/.test(next)) ||
+    (/^[A-Z]+s?$/.test(written) &&
+      !/^(member|constant)$/.test(next) &&
+      !(all.length === 1 && /^[A-Z_]+$/.test(target.symbol.at(-1) ?? ""))) ||
     (isCapital(written) && PARAMETER.test(singular(next)));
   const isBacked = isQuoted && (!isVocabulary(written) || isRole(next) || evidence === name);
   const sure = mayBeType

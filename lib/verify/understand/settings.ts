@@ -145,8 +145,7 @@ function readStatement(words: string, context: Context): Reading[] {
     ],
     [
       /^(?:.* )?(?:has|have|defines?|declares?|[Tt]here is) (.+?)(?: in the optional dependencies)?$/,
-      (keys = "") =>
-        negated && !/ (script|extra|key|field|section|entry|workspaces)$/.test(keys) ? [] : about(keys, "", [""]),
+      (keys = "") => (negated && !NAMES_KEY.test(keys) ? [] : about(keys, "", [""])),
     ],
   ];
   return wordings.flatMap(([wording, read]) => {

@@ -37,7 +37,7 @@ function hideCode(text: string): string {
 
 /** Words that add nothing which could be false. */
 const FILLER =
-  /(?<=^| )(?:actually|indeed|currently|still|also|already|really|simply|now(?= [a-z]+s )|itself|explicitly|definitely|publicly|any ?more|at all|yet(?=$)|out of the box|among others|as well(?! as)|in (?:this|the(?: current| installed)?) (?:version|repo|repository|codebase|project|release|checkout))(?=$|[ ,])/g;
+  /(?<=^| )(?:actually|indeed|currently|still|also|already|really|simply|now(?= (?!is |defaults )[a-z]+s )|itself|explicitly|definitely|publicly|any ?more|at all|yet(?=$)|out of the box|among others|as well(?! as)|in (?:this|the(?: current| installed)?) (?:version|repo|repository|codebase|project|release|checkout))(?=$|[ ,])/g;
 
 export function toWords(sentence: string): string {
   const plain = sentence

@@ -44,7 +44,13 @@ export const forEachName =
     const names = namesIn(list);
     // A plain word after an article describes a thing, and need not be its name.
     const isVague = (name: string): boolean =>
-      /^[a-z]+$/.test(name) && (verb === "extends" || /^(an?|the) \S+$/.test(list));
+      /^[a-z]+$/.test(name) &&
+      !(
+        verb === "extends" &&
+        /^(str|int|float|bytes|list|dict|set|tuple|datetime)$/.test(name) &&
+        subject.owner.location.endsWith(".py")
+      ) &&
+      (verb === "extends" || /^(an?|the) \S+$/.test(list));
     return (
       names &&
       complete(...names.map((name) => check(targetOf(subject), verb, name + suffix, { verifiesOnly: isVague(name) })))
