@@ -1,30 +1,35 @@
-// Signs that a check failed only because its sentence was misread. A sentence with one is not refuted.
+// Signs that a check has its result only because the sentence was misread. Such a sentence gets no firm verdict.
 import type { Finding } from "../claims/verdict.js";
 import type { Subject } from "./locate/index.js";
 import { runCheck, type Tools } from "./run-check.js";
 import { type Check, check } from "./understand/check.js";
-import { identifiersIn } from "./understand/words.js";
+import { isEnglish } from "./understand/evidence.js";
+import { identifiersIn, toWords } from "./understand/words.js";
 
 /** A claim in words, about one thing that its target may mean. */
 export interface Sentence extends Tools {
   subject: Subject;
+  assertion: string;
   evidence: string;
 }
 
 export const holds = async (asked: Check, sentence: Sentence): Promise<boolean> =>
   (await runCheck(asked, sentence.subject, sentence)).status === "VERIFIED";
 
+const fails = async (asked: Check, sentence: Sentence): Promise<boolean> =>
+  (await runCheck(asked, sentence.subject, sentence)).status === "REFUTED";
+
 /** Whether the evidence is more than a name and stands in the target, so that its author has read the code. */
 const isTrueQuotation = async (sentence: Sentence): Promise<boolean> =>
-  /\W/.test(sentence.evidence) && holds(check(sentence.subject.target, "contains", sentence.evidence), sentence);
+  !/^\*?\w*$/.test(sentence.evidence) && holds(check(sentence.subject.target, "contains", sentence.evidence), sentence);
 
 /** The name that a check looked for and did not find. */
 function absentName({ verb, argument, negated }: Check, { status, evidence }: Finding): string | undefined {
   const isAbsent =
     status === (negated ? "VERIFIED" : "REFUTED") &&
-    /^(member|has|option|parameter|exports|depends-on)$/.test(verb) &&
-    /\bno (member|such parameter|symbol|field|export|dependency)\b/.test(evidence);
-  const name = verb === "depends-on" ? /^(\S+)/ : /^(?:own |any |default )?["']?(.*?)["']?\??(?:[:=]|$)/;
+    /^(member|has|option|parameter|exports)$/.test(verb) &&
+    /\bno (member|such parameter|symbol|field|export)\b/.test(evidence);
+  const name = /^(?:own |any |default )?["']?(.*?)["']?\??(?:[:=]|$)/;
   return isAbsent ? name.exec(argument)?.[1]?.trim() : undefined;
 }
 
@@ -41,18 +46,26 @@ async function hasOtherRole({ verb, target, negated }: Check, name: string, sent
 function isAtOddsWithEvidence(
   { verb, argument, target }: Check,
   absent: string | undefined,
-  evidence: string,
+  sentence: Sentence,
 ): boolean {
-  // The name is then real and has another role; or it is a plain word that the author did not take for a name.
-  if (absent && !evidence.includes(absent))
-    return (target.location.endsWith(".go") ? /^[a-z]+$/ : /^[A-Z]?[a-z]+$/).test(absent);
-  if (absent) return verb === "exports" ? / as /.test(evidence) : verb !== "depends-on";
+  const { assertion, evidence } = sentence;
+  // The name is real and has another role; or it is a plain word that the author did not take for a name.
+  if (absent && evidence.includes(absent)) return verb !== "exports" || / as /.test(evidence);
+  if (absent) return (target.location.endsWith(".go") ? /^[a-z]+$/ : /^[A-Z]?[a-z]+$/).test(absent);
+  if (verb === "depends-on") return !evidence.toLowerCase().includes(argument.replace(/ .*/, "").toLowerCase());
+  // A sentence of several parts may have been cut in the wrong place.
+  if (
+    /^(member|has|option|parameter|type|signature|calls|imports)$/.test(verb) &&
+    / (,|;|and|with) |: /.test(toWords(assertion))
+  )
+    return true;
+  // What a function takes says nothing of what it returns.
+  const shown = identifiersIn(verb === "returns" ? evidence.replace(/^(?:async )?(?:def|func) .*\(.*/, "") : evidence);
   const named = identifiersIn(argument.replace(/^an? /, ""));
   return (
-    /^(extends|implements|decorator|type|signature|calls)$/.test(verb) &&
+    /^(extends|implements|decorator|returns|type|signature|calls)$/.test(verb) &&
     named.length > 0 &&
-    named.every((name) => identifiersIn(evidence).includes(name)) &&
-    !/^[(*[]|\)$/.test(argument.replace(/^\(.*\w .*\)$/, ""))
+    named.every((name) => shown.includes(name))
   );
 }
 
@@ -61,9 +74,16 @@ export async function isMisread(asked: Check, finding: Finding, sentence: Senten
   // What is said of an imported name is about another file's code.
   if (isRefuted && !/^(exists|exports|member)$/.test(asked.verb) && /is imported here/.test(finding.evidence))
     return true;
+  // A loose match is not enough where the evidence is invented.
+  if (
+    finding.status === "VERIFIED" &&
+    asked.verifiesOnly &&
+    /^(parameters|type)$/.test(asked.verb) &&
+    sentence.evidence &&
+    !isEnglish(sentence.evidence)
+  )
+    return fails(check(sentence.subject.target, "quotes", sentence.evidence), sentence);
   const absent = absentName(asked, finding);
   if (absent && (await hasOtherRole(asked, absent, sentence))) return true;
-  return (
-    isRefuted && !asked.negated && isAtOddsWithEvidence(asked, absent, sentence.evidence) && isTrueQuotation(sentence)
-  );
+  return isRefuted && !asked.negated && isAtOddsWithEvidence(asked, absent, sentence) && isTrueQuotation(sentence);
 }

@@ -77,7 +77,7 @@ function notUnderstood({ subject: { place, target }, evidence }: Sentence): Find
 
 async function settleFor({ typed, claim }: Question, subject: Subject, tools: Tools): Promise<Finding> {
   if (typed) return runCheck({ ...typed, target: subject.target }, subject, tools);
-  const sentence = { ...tools, subject, evidence: withoutPlace(claim.expectedEvidence) };
+  const sentence = { ...tools, subject, assertion: claim.assertion, evidence: withoutPlace(claim.expectedEvidence) };
   const { readings, fallback, presumed } = understand(tools.view, subject, claim.assertion, claim.expectedEvidence);
   const asSentence = await firstFirm(readings, sentence);
   if (asSentence?.status === "VERIFIED") return asSentence;

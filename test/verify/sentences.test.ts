@@ -18,6 +18,7 @@ test("the specification's sentence is refuted when only a neighbour has the evid
     payments("number"),
     `false src/pay.ts | ${SENTENCE} || key: string
      false src/pay.ts#PaymentService | ${SENTENCE} || key: string
+     false PaymentService.processTransaction | ${SENTENCE} || key: number
      false PaymentService.processTransaction | ${SENTENCE}`,
   ));
 

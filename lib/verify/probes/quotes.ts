@@ -40,7 +40,7 @@ export const quotes: Probe = {
     const other = assignedOtherwise(text, argument);
     if (other) return no(`${exact.evidence}; it is given ${other}`);
     if (exact.holds === undefined) return exact;
-    if (anywhere.holds !== false) return unsure(`${anywhere.evidence}; it is not in the code itself; claim "mentions"`);
+    if (anywhere.holds) return unsure(`${anywhere.evidence}; it is not in the code itself; claim "mentions"`);
     const words = new Set(text.match(/[\p{L}\p{N}_$]+/gu));
     const quoted = tokensOf(argument.replace(/(?<=\d)_(?=\d)/g, "")).flatMap((token) =>
       /^["'][\w-]+["']$/.test(token) ? token.slice(1, -1) : (token.match(/[\p{L}\p{N}_$]+/gu) ?? []),
@@ -52,6 +52,9 @@ export const quotes: Probe = {
         !KEYWORD.test(word) &&
         !inquiry.target.symbol.includes(word),
     );
+    // Prose may write a word in other capitals. A name of the code may not.
+    if (anywhere.holds === undefined && !/\p{L}\p{Lu}/u.test(absent ?? ""))
+      return unsure(`${anywhere.evidence}; it is not in the code itself; claim "mentions"`);
     const isInherited =
       absent &&
       inquiry.target.symbol.length > 0 &&

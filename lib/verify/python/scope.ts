@@ -113,6 +113,10 @@ export function live(all: Binding[]): Binding[] {
       bindings.findLastIndex(({ conditional }) => !conditional),
     ),
   );
+  // `Point = frozen(Point)` keeps much of the definition, and what it changes is not known.
+  const [first] = last;
+  const isWrapped = first?.kind === "variable" && field(first.node, "right")?.text().includes(`(${first.name}`);
+  if (isWrapped && bindings.some(({ kind }) => kind === "class")) return bindings;
   const overloads = bindings.filter(isOverload);
   if (overloads.length && last.every(({ kind }) => kind === "function"))
     return [...overloads, ...last.filter((each) => !isOverload(each))];

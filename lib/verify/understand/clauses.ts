@@ -13,7 +13,7 @@ const UNCONDITIONAL =
 const ELSEWHERE = /^(in|on|of|from|by|as|to) /;
 const JOINT = /^(,|;|and|but|that|which|whose|with|while|alongside)$/;
 const TAIL =
-  /^(where|so|for|to|like|because|since|when|via|through|by|in|on|from|as|using|you|we|of|containing|holding|wrapped|\(.*\))$/;
+  /^(where|so|for|to|like|because|since|when|via|through|by|in|on|from|as|using|you|we|of|containing|holding|wrapped|saying|indicating|before|after|\(.*\))$/;
 /** After these, what follows is a statement of its own, and leaves the first as it is. */
 const APART = /^(,|;|and|but|so|because|since|like|you|we|for \w+ing)( |$)/;
 /** What has no X at all has no "X for middleware" either. */
@@ -123,7 +123,8 @@ export class ClauseReader {
         (!each.negated &&
           ((UNCONDITIONAL.test(each.verb) &&
             !(ELSEWHERE.test(rest) && /^(member|has|exports|exists|is|optional|required)$/.test(each.verb))) ||
-            (/^(returns|type)$/.test(each.verb) && /^(of|containing|holding|that|which|whose) /.test(rest))));
+            (/^(returns|type)$/.test(each.verb) &&
+              /^(of|containing|holding|saying|indicating|that|which|whose) /.test(rest))));
       const limited = ({ checks }: Reading): Check[] =>
         checks.map((each) => ({ ...each, verifiesOnly: each.verifiesOnly || !stands(each) }));
       // What the claim concludes from a declaration is its own affair. Of a call, it would be a claim about behaviour.
@@ -139,7 +140,7 @@ export class ClauseReader {
             remarks: [reveal(rest).replace(/^[,;] /, "")],
           })),
         );
-      else if (!HEDGE.test(rest) || /^(, )?(so|because) /.test(rest))
+      else if (!HEDGE.test(rest) || /^(, )?(so|because|saying|indicating) |^before \w+ing/.test(rest))
         partial.push(backs[0] ? joined([front, backs[0]]) : { checks: limited(front), unread: words.slice(at) });
     }
     return (remarked.length ? remarked : partial).slice(0, MOST);
@@ -178,6 +179,9 @@ export class ClauseReader {
       return this.#predicate(`not ${verb} ${rest.slice(4)}`, subject);
     const readings = this.clause(rest, about);
     const isDenial = front.checks.some(({ negated }) => negated);
+    // In "takes a Writer, a *Request and Params", the rest is more of the list, and no clause.
+    const isListed = /^(takes|accepts|returns)$/.test(verb) && /^(an?|the) \S+( (and|,) |$)/.test(rest) && !isRelative;
+    if (isListed) return isDenial ? [] : this.#predicate(`${verb} ${rest}`, subject).filter(isWhole);
     const inner =
       isRelative || isDenial || readings.some(isWhole) || !/^(an?|the) |^\S+$/.test(rest)
         ? []

@@ -65,11 +65,12 @@ const SHOWN_BY: [words: RegExp, code: RegExp][] = [
   [oneOf("parse"), /\b(loads?|safe_load|Unmarshal)\(/],
   [oneOf("synchronously"), /Sync\(/],
   [oneOf("union"), /^(export )?type .*= .*\|/],
-  [oneOf("just kept same"), /^(\w+ )?[\w.]+ += [\w.]+;?$/],
+  [oneOf("just kept same equal"), /^(\w+ ){0,2}[\w.]+ += [\w.]+;?$/],
   [oneOf("register listener listen event"), /\.(on|once|addEventListener)\(/],
   [oneOf("message saying reading"), /(Error|errors\.New|Errorf)\(["'`]/],
   [oneOf("text message"), /^[\w%.:!-]+( [\w%.:!-]+)+$/],
-  [oneOf("guard"), /\): \w+ is \w/],
+  [oneOf("guard narrowing predicate"), /\b\w+ is \w/],
+  [oneOf("honour honor consult respect"), /^[\w$]+(\.[\w$]+)+$/],
 ];
 /** Verbs that say no more than that a call's result is used, which a line shows by keeping or returning it. */
 const OBTAINING = oneOf("get obtain pick look find build make create generate compute convert wrap");
@@ -105,8 +106,8 @@ function standsWhole(word: string, { evidence, line, target, names }: Context): 
 }
 
 /** Whether the evidence gives the word the part that the words before it do: what is returned, assigned, or the thing's kind. */
-function playsItsPart(word: string, before: string, isLast: boolean, { evidence, target }: Context): boolean {
-  if (/(^| )(is|are) (an? |the )?(\S+ )?$/.test(before) && KIND.test(word)) {
+function playsItsPart(word: string, before: string, ahead: string, { evidence, target }: Context): boolean {
+  if (/(^| )(is|are) (an? |the )?(\S+ )?$/.test(before) && KIND.test(word) && !/^type guard/.test(ahead)) {
     return (
       identifiersIn(evidence).includes(word) || SHOWN_BY.some(([said, code]) => said.test(word) && code.test(evidence))
     );
@@ -124,7 +125,7 @@ function playsItsPart(word: string, before: string, isLast: boolean, { evidence,
       : returned.toLowerCase().includes(word.toLowerCase());
   }
   if (
-    !isLast ||
+    ahead !== word ||
     !/(^| )(is|to|as|equals) $/.test(before) ||
     !/(^| )(is|sets?|defaults?|equals|back|starts) /.test(before)
   )
@@ -149,7 +150,11 @@ export function beyondEvidence(written: string[], context: Context): string[] {
   const words = written.map((word) => reveal(word).replace(/(?<=\w)'s$|\(\)$/, ""));
   const isSetting = kind === "data" || kind === "text";
   // `devDependencies` above a line does not show that it is among the "dependencies".
-  const around = isSetting ? (line.toLowerCase().match(/[\w-]+/g) ?? []) : partsOfNames(line);
+  const around = isSetting
+    ? (line.toLowerCase().match(/[\w-]+/g) ?? [])
+    : partsOfNames(line.replace(/\b(export|default|import|return|async|static)\b/g, "")).filter(
+        (part) => !FACTUAL.test(part),
+      );
   const shown = new Set(
     [...[evidence, target.location, ...target.symbol, ...names].flatMap(partsOfNames), ...around].flatMap(stems),
   );
@@ -175,7 +180,7 @@ export function beyondEvidence(written: string[], context: Context): string[] {
     const word = words[i] ?? "";
     if (
       !standsWhole(word, context) ||
-      !playsItsPart(word, `${words.slice(0, i).join(" ")} `, i === words.length - 1, context)
+      !playsItsPart(word, `${words.slice(0, i).join(" ")} `, words.slice(i).join(" "), context)
     )
       return true;
     // `OPTIONS` is a value, though "options" is a plain word.

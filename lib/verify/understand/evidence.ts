@@ -123,8 +123,16 @@ export function readByEvidence(sentence: string, context: Context): Reading[] {
       said,
     );
   const asText = context.kind === "package" ? [] : [check(target, "quotes", evidence, { verifiesOnly })];
-  const absent = unread.flatMap((word) => (verifiesOnly ? [] : mustOccur(word, said, context)));
-  return [[...asText, ...(asText.length ? absent : [])], declared]
+  // A call that the prose names may stand in a helper, but then somewhere in the file.
+  const callee = /^[\w$]+\.[\w$.]+(?=\(|$)/.exec(evidence)?.[0];
+  const inFile =
+    callee && said.includes(callee) && /\b(through|via|from calling) /.test(said) && context.kind === "symbol";
+  const absent = verifiesOnly
+    ? inFile
+      ? [check({ location: target.location, symbol: [] }, "quotes", callee, { silent: true })]
+      : []
+    : unread.flatMap((word) => mustOccur(word, said, context));
+  return [asText.length ? (verifiesOnly ? [...absent, ...asText] : [...asText, ...absent]) : [], declared]
     .filter((checks) => checks.length)
     .map((checks) => ({ checks, unread }));
 }

@@ -6,14 +6,14 @@ import { type Context, check, complete, type Reading } from "./check.js";
 import { DENIAL, HEDGE, oneOf, partsOfNames, toWords } from "./words.js";
 
 const THIS_FILE =
-  /\b(?:(?:in|into|to) this (?:file|module)|at this path|(?:its|their) own (?:file|module))\b|^[Tt]his (?:file|module|script) |^[Tt]here is an? (?:\S+ ){0,2}(?:file|module)\b|\b(?:file|module) exists$|\b(?:lives?|ships?\b.*) here$/;
+  /\b(?:(?:in|into|to) this (?:file|module)|at this path|(?:its|their) own (?:file|module))\b|^[Tt]his (?:file|module|script) |^[Tt]here is an? (?:\S+ ){0,2}(?:file|module)\b|\b(?:file|module) (?:exists|is (?:still )?there)$|\b(?:lives?|ships?\b.*) here$/;
 /** A file that is made, moved or planned need not be there now. */
 const ELSEWHEN =
-  /\b(ignor|optional|replac|supersed|legacy|obsolete|old\b|generat|creat|writ|buil[dt]|emit|mov|renam|delet|plan|go(es)?\b|put|add|belong)/;
+  /\b(ignor|optional|replac|supersed|legacy|obsolete|old\b|generat(?!or)|creat|writ|buil[dt]|emit|mov|renam|delet|plan|go(es)?\b|put|add|belong)/;
 const IS_THERE = /\b(exists?|present|there|in the repo|ships|at this path|its own|checked in)\b/i;
 const OF_FILES = oneOf(`
   there is an? the no not such this file module script source separate exists? present in repo package at path checked
-  ships has its own under folder directory`);
+  ships has its own under folder directory still for`);
 
 /** Whether a sentence says no more than that the file is there, or is not: its other words are all in the path. */
 function isAboutExistence(sentence: string, location: string): boolean {

@@ -15,7 +15,7 @@ function bySlot(text: string, { target, evidence }: Context): Reading[] {
   return [{ checks: [check(target, "has", `any ${name}`)], unread: purpose.split(" ") }];
 }
 
-function byCall(text: string, { target }: Context): Reading[] {
+function byCall(text: string, { target, evidence }: Context): Reading[] {
   const [, action = "", link = "", word = "", rest = ""] = BY_CALL.exec(text) ?? [];
   const name = nameIn(word);
   const others = action.split(" ").filter((each) => !target.symbol.includes(nameIn(each) ?? ""));
@@ -28,9 +28,10 @@ function byCall(text: string, { target }: Context): Reading[] {
       : [];
   if (!/^[a-z]\w*[a-z][A-Z]|^\w+\.\w{4}/.test(name) || /\.(json|yaml|toml)$/.test(name)) return [];
   // The call may stand in a helper, so only a name that the whole file lacks is refuted.
-  const inFile = check({ location: target.location, symbol: [] }, "mentions", name.replace(/.*\./, ""), {
-    silent: true,
-  });
+  const file = { location: target.location, symbol: [] };
+  const inFile = evidence.includes(`${name}(`)
+    ? check(file, "calls", name, { silent: true })
+    : check(file, "mentions", name.replace(/.*\./, ""), { silent: true });
   return [{ checks: [inFile, check(target, "calls", name, { verifiesOnly: true })], unread }];
 }
 

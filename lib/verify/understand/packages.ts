@@ -13,9 +13,10 @@ const ABOUT_VERSIONS =
 const ABOUT_DEPENDENCIES =
   oneOf(`${COMMON} depends? dependenc(y|ies) deps? requires? required requirements? declares? declared lists? listed
   pins? pinned pulls uses? needs? not no any range constraint third-party external only just section block marked specifies (dev|peer|optional)Dependenc(y|ies)
-  appears project.dependencies been dropped removed modules root major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
+  appears peerDependenciesMeta project.dependencies been dropped removed modules root major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
 const DEPENDING = /depend|(under|in) the \S+ extra$|dev-only|\bdeps?\b|require|\bpin(s|ned)?\b|\buses\b|pulls in/i;
 const VERSION = /^[<>=^~!]{0,2}v?\d+(\.(\d+|x|\*))*([-+][\w.-]*)?(,[<>=!]+[\d.]+)*$/;
+const OPTIONAL_PEER = /\boptional (peer\b|in peerDependenciesMeta)/;
 const BOUNDS: [RegExp, string][] = [
   [
     / (?:at least|no older than|minimum(?: of)?) (?:version )?(\S*\d\S*)|(\S*\d\S*) (?:or|and) (?:newer|later|higher|above|up|greater)|(v?[\d.]+)\+(?= |$)/,
@@ -83,7 +84,7 @@ function groupOf(sentence: string): string | undefined {
     ],
     ["direct", /\bdirect(ly)?\b/],
   ];
-  if (/\boptional peer\b/.test(sentence)) return "peer";
+  if (OPTIONAL_PEER.test(sentence)) return "peer";
   const said = groups.filter(([, wording]) => wording.test(sentence)).map(([group]) => group);
   return said.filter((group) => group !== "direct" || said.length === 1).join() || undefined;
 }
@@ -157,7 +158,7 @@ export function readDependency(sentence: string, context: Context): Reading[] {
   const extra = / (?:behind|under|in|via|through) the (\S+) extra$/.exec(sentence)?.[1];
   if (extra && !negated)
     checks.push(...names.map((name) => check(target, "value", `${reveal(extra)} includes ${name}`, { guessed: true })));
-  if (/\boptional peer\b/.test(said) && !negated)
+  if (OPTIONAL_PEER.test(said) && !negated)
     checks.push(
       ...names.map((name) =>
         check(target, "value", `/peerDependenciesMeta/${name.replace("/", "~1")}/optional = true`),
@@ -166,7 +167,7 @@ export function readDependency(sentence: string, context: Context): Reading[] {
   const isOnly = words.some((word) => /^(only|just)$/.test(word)) && !/ (only|just) (used as )?an? /.test(said);
   if (/ (only|just) (used as )?an? /.test(said) && group !== "runtime")
     denials.push(...names.map((name) => check(target, "depends-on", `${name} (runtime)`, { negated: true })));
-  const isSole = / (is|are) (the|its) only (runtime |production )?dependenc(y|ies)$/.test(said) && !negated;
+  const isSole = /\b([Tt]he|[Ii]ts) only (runtime |production )?dependenc(y|ies)($| is | are )/.test(said) && !negated;
   if (isSole) denials.push(check(target, "depends-on", `* except ${names.join(" ")}`, { negated: true }));
   return [{ checks: [...checks, ...denials], unread: (isOnly && !isSole) || (contrast && !other) ? ["only"] : [] }];
 }

@@ -5,6 +5,7 @@ const IRREGULAR: Record<string, string> = {
   are: "is",
   have: "has",
   be: "is",
+  touch: "touches",
   go: "goes",
   carry: "carries",
   satisfy: "satisfies",
@@ -19,7 +20,7 @@ const VERBS = new RegExp(
     keep consist want yield write defer override map emit pick belong know`)}$`,
 );
 const OTHER_STARTS =
-  /^(is|mixes|has|can|may|must|goes|carries|satisfies|relies|subclasses|accesses|passes|only|just|default-exports|inherited|promoted|initiali[sz]es|directly|eventually|ultimately|indirectly|does|do|never|not|lacks)$/;
+  /^(is|mixes|has|can|may|must|goes|carries|satisfies|relies|subclasses|accesses|touches|passes|only|just|default-exports|inherited|promoted|initiali[sz]es|directly|eventually|ultimately|indirectly|does|do|never|not|lacks)$/;
 
 /** A verb as it stands after "it". Nothing for a word that is no verb of ours. */
 export function inflected(word: string): string | undefined {
@@ -45,7 +46,7 @@ export function affirmed(predicate: string): { text: string; negated: boolean } 
       /^is (?:missing|absent|gone|left out)(?: (?:from|of)\b)?|^(?:has been|was) (?:removed|dropped|deleted)(?: from\b)?/,
       (all) => `is not defined${/(from|of)$/.test(all) ? " in" : ""}`,
     )
-    .replace(/^only (returns|lists|contains) /, "$1 only ")
+    .replace(/^only (returns|lists|contains|has(?= \w+ (?:param|argu))) /, "$1 only ")
     .replace(/^lacks /, "has no ");
   if (/^\w+ no (arguments|args|parameters|params|return|value|result)\b/.test(plain))
     return { text: plain, negated: false };
@@ -123,8 +124,8 @@ const SWAPS = [
     (name = "", owner) => `${owner} has a \`${reveal(name)}\` method`,
   ),
   swap(
-    "(\\S+) is (not )?(?:imported(?: here)?|required here)",
-    (name, not) => `${not ? "does not import" : "imports"} ${name}`,
+    "(\\S+) is (not )?(?:imported(?: here)?|required here)((?<=here) from \\S+)?",
+    (name, not, from = "") => `${not ? "does not import" : "imports"} ${name}${from}`,
   ),
   swap("[Tt]he default (parameter|argument) (is .+)", (noun, rest) => `the \`default\` ${noun} ${rest}`),
   swap("(\\S+) does not (?:appear|occur)", (text) => `does not mention ${text}`),

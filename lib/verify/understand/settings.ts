@@ -59,9 +59,9 @@ function readStatement(words: string, context: Context): Reading[] {
       .replace(/(?:(?:does|do) )?not /, "")
       .replace(/\b[Nn]o /, "a ")
       .replace(/ list(?= includes| contains)/, "")
-      .replace(/^(.+) is (?:defined|present)$/, "has $1"),
+      .replace(/^(.+) is (?:defined|declared|present)$/, "has $1"),
   );
-  const isSetTo = / is set to /.test(text);
+  const isSetTo = / set to /.test(text);
   const about = (phrase: string, relation: string, values: (string | undefined)[]): Reading[] => {
     const found = keysOf(phrase || context.target.symbol.join("."), context);
     if (!found || values.includes(undefined) || (negated && values.length > 1)) return [];
@@ -119,7 +119,8 @@ function readStatement(words: string, context: Context): Reading[] {
       /^(?:[Tt]he )?(\S+)(?: linter)? is (en|dis)abled$/,
       (linter, state) => (/golangci/.test(target.location) ? includes(`linters's ${state}able`, linter) : []),
     ],
-    [/^(?:.* )?extends (\S+)$/, (base) => includes("`extends`", base)],
+    [/^.* with (\S+) set to (\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
+    [/^(?:.* )?extends (?:the shared )?(\S+)$/, (base) => includes("`extends`", base)],
     [/^(?:.* )?(?:has|sets|is declared as) ("[\w-]+"): (\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
     [/^(?:.* )?(workspaces) are (.+)$/, (keys = "", list) => includes(keys, list)],
     [/^(?:.* )?is (?:an? )?(?:ESM|ES module)(?:-only)?(?: package)?$/, () => about("`type`", " = ", ['"module"'])],

@@ -38,11 +38,11 @@ function denied(reading: Reading, text: string): Reading[] {
 
 /** A name is not used if it is not even mentioned, and it is used if the code has it. */
 function unused(text: string, subject: Subject, { evidence }: Context): Reading[] {
-  const [, word = ""] = /^(?:uses|references|refers to) (\S+)$/.exec(text) ?? [];
+  const [, word = ""] = /^(?:uses|references|refers to|touches) (\S+)$/.exec(text) ?? [];
   const name = nameIn(word);
   if (!name) return [];
   const absent = (verb: Verb): Check => check(targetOf(subject), verb, name, { negated: true });
-  const isName = (isCode(word) || evidence === name) && !name.includes(".") && targetOf(subject).symbol.length === 0;
+  const isName = (isCode(word) || evidence === name) && !name.includes(".");
   return [
     ...(isName ? [lenient(complete(absent("mentions")))] : []),
     complete({ ...absent("contains"), refutesOnly: true, silent: true }),

@@ -35,7 +35,9 @@ const isOwnName = (word: string, { names }: Context): boolean =>
 
 /** Whether words such as "the utils module" or "this file" mean the place that the target names. */
 export function isOwnPlace(phrase: string | undefined, context: Context): boolean {
-  const general = oneOf("here top level root main entry ESM public core there event names values typings");
+  const general = oneOf(
+    "here top level root main entry ESM public core there event names values typings straight directly allowed",
+  );
   const parts = partsOfNames(context.target.symbol.at(-1) ?? "");
   const isOwn = (word: string): boolean =>
     isOwnName(word, context) ||

@@ -61,12 +61,16 @@ export function toWords(sentence: string): string {
       "",
     )
     .replace(/,? (?:as well as|together with|along with) /g, " and ")
+    .replace(/ next to /g, " alongside ")
+    .replace(/\bcalls itself(?: recursively)?/, "is recursive")
+    .replace(/\bmakes no call to /, "does not call ")
+    .replace(/^[Nn]othing (?:in )?here (\w+)s /, "does not $1 ")
     .replace(
       /\b(public|private|protected|static|optional|required|readonly|async), (?=public|private|static|optional|required|readonly|async)/g,
       "$1 ",
     )
     .replace(/,? (?:rather than|instead of|as opposed to) /g, ", not ")
-    .replace(/^(?:[Uu]nlike|[Ll]ike) [^,]+, |^[Uu]nlike \S+ (?=there |it )|,? unlike .+$/, "")
+    .replace(/^(?:[Uu]nlike|[Ll]ike) [^,]+, |^[Uu]nlike (?:\S+ ){1,3}(?=there |it )|,? unlike .+$/, "")
     .replace(
       / (?:when|if) not (?:given|set|passed|provided|specified)$| unless (?:overridden|specified|set|given|passed|provided|told|configured|you [^,]+|the caller [^,]+)(?: otherwise)?$/,
       " by default",

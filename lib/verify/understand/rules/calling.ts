@@ -221,8 +221,11 @@ export const CALLING: Rule[] = [
     // Without "first", the list may start anywhere.
     return reading && complete(...reading.checks.map((each) => ({ ...each, verifiesOnly: !/ first\b/.test(list) })));
   }),
-  rule(`(?:${TAKES} (?:only|just|exactly|a single)|(?:only|just) ${TAKES}) (.+)`, exactly),
-  rule(`(?:${TAKES}|has) (?:exactly )?(?:${NUMBERS.join("|")}|\\d) ${ARGUMENTS}(?::| ,| ;)? (.+)`, exactly),
+  rule(`(?:${TAKES} (?:only|just|exactly|a single)(?! (?:\\w+ )?${ARGUMENTS} ,)|(?:only|just) ${TAKES}) (.+)`, exactly),
+  rule(
+    `(?:${TAKES}|has) (?:exactly |only |just )?(?:${NUMBERS.join("|")}|\\d|a single(?= \\w+ ,)) ${ARGUMENTS}(?::| ,| ;)? (.+)`,
+    exactly,
+  ),
   rule(`${TAKES} (two|three) (\\w+)s(?::| ,) (.+)`, ([count = "", type = "", list = ""], subject) =>
     isTypeWord(type) && splitList(list).length === Number(countOf(count))
       ? inOrder(
@@ -256,7 +259,7 @@ export const CALLING: Rule[] = [
     ),
   ),
   rule(
-    "(?:returns|gives back|gives you|gives(?= \\()|hands back|(is (?:typed|declared|annotated) (?:as returning|to return)|has (?:the |an? )?return (?:type|annotation)(?: of)?)) (only |just )?(.+)",
+    "(?:returns|gives back|gives you|gives(?= \\(| an? \\S+$)|hands back|(is (?:typed|declared|annotated) (?:as returning|to return)|has (?:the |an? )?return (?:type|annotation)(?: of)?)) (only |just )?(.+)",
     returns,
   ),
   rule("resolves (?:to|with) (.+)", ([phrase = ""], subject) => {

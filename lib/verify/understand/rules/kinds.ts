@@ -53,6 +53,7 @@ function kindCheck(word: string, subject: Subject, byKeyword: boolean): Check | 
   if (word === "unexported") return check(itself, "is", "private");
   if (word === "positional") return check(subject.owner, "keyword-only", subject.name ?? "", { negated: true });
   if (MODIFIER.test(word) || word === "instance") return modifierCheck(word, subject.owner, subject.name);
+  if (word === "@deprecated") return check(itself, "is", "deprecated");
   if (/^(classmethod|dataclass|cached_property|abstractmethod|@.+)$/.test(reveal(word)))
     return check(itself, "decorator", reveal(word));
   if (word === "frozen" && itself.location.endsWith(".py"))
@@ -214,7 +215,7 @@ export const KINDS_AND_VALUES: Rule[] = [
   ),
   rule("has (?:both )?an? (getter and a )?setter(?: for (\\S+))?", hasSetter),
   rule("(?:has to|must|needs to) be awaited", (_, subject) => complete(check(targetOf(subject), "async"))),
-  rule("(?:has|uses|is (?:defined|declared) (?:on|with)) a (pointer|value) receiver", ([kind], subject) =>
+  rule("(?:has|uses|is (?:defined|declared) (?:on|with)) (?:a|the) (pointer|value) receiver", ([kind], subject) =>
     complete(check(targetOf(subject), "is", "pointer-receiver", { negated: kind === "value" })),
   ),
   rule(`is (${DECLARED})(.+)`, isSuch),

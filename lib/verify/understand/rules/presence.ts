@@ -123,14 +123,14 @@ export const PRESENCE: Rule[] = [
       );
     },
   ),
-  rule("is (?:the|its|the module's) default export", (_, subject) =>
+  rule("is (?:the|its|the module's) default export(?: of this (?:file|module))?", (_, subject) =>
     complete(
       check({ location: subject.owner.location, symbol: [] }, "exports", "default", { refutesOnly: true }),
       check({ location: subject.owner.location, symbol: [] }, "exports", `default ${targetOf(subject).symbol.at(-1)}`),
     ),
   ),
   rule("(?:is (?:re-?)?exported()|(?:re-?exports|exports|exposes) (\\S+)) (?:under the name|as) (\\S+)", isRenamed),
-  rule("(?:exports|exposes) (\\S+) as a named export", things("exports")),
+  rule("(?:exports|exposes) (.+) as a named export", things("exports")),
   rule("consists of (.+)", leniently(things("member"))),
   rule("has a default export", (_, subject) => complete(check(targetOf(subject), "exports", "default"))),
   rule(

@@ -101,7 +101,7 @@ export const RELATIONS: Rule[] = [
     return isType ? forEachName("implements")(parts, subject, context) : undefined;
   }),
   rule(
-    "is (?:(?:decorated|annotated|wrapped|marked|cached|memoi[sz]ed) (?:with|by|in|as|via)|decorated) (`?@.+|.+ decorator)",
+    "is (?:(?:decorated|annotated|wrapped|marked|cached|memoi[sz]ed) (?:with|by|in|as|via)|decorated) (`?@(?!deprecated$).+|.+ decorator)",
     forEachName("decorator"),
   ),
   rule("is decorated (?:with|by|as) (.+)", forEachName("decorator")),
@@ -165,7 +165,7 @@ export const RELATIONS: Rule[] = [
           ),
         ),
   ),
-  rule("(?:imports|requires|pulls in|loads) (.+)", (parts, subject, context) =>
+  rule("(?:imports|requires|pulls in|loads) (.+?)(?: directly)?", (parts, subject, context) =>
     targetOf(subject).symbol.length || context.kind === "package"
       ? undefined
       : forEachName("imports")(parts, subject, context),
@@ -181,6 +181,11 @@ export const RELATIONS: Rule[] = [
   ),
   rule("(?:reads|uses|references) (?:the |an? )?([a-z]+) option", ([name = ""], subject) =>
     complete(check(targetOf(subject), "contains", `.${name}`, { verifiesOnly: true })),
+  ),
+  rule("sets (?:the |an? )?([A-Z]\\w*(?:-\\w+)*) header", ([name], subject) =>
+    ["setHeader('", 'setHeader("', "set('", 'set("', 'Set("'].map((call) =>
+      complete(check(targetOf(subject), "contains", `${call}${name}${call.at(-1)},`, { verifiesOnly: true })),
+    ),
   ),
   rule("emits (?:the |an? )?(\\S+)(?: event)?", ([event = ""], subject) =>
     ["'", '"'].map((quote) =>
