@@ -27,7 +27,8 @@ const isTrueQuotation = async (sentence: Sentence): Promise<boolean> =>
 function absentName({ verb, argument, negated }: Check, { status, evidence }: Finding): string | undefined {
   const isAbsent =
     status === (negated ? "VERIFIED" : "REFUTED") &&
-    /^(member|has|option|parameter|exports)$/.test(verb) &&
+    /^(member|has|option|parameter|exports|default)$/.test(verb) &&
+    argument !== "default" &&
     /\bno (member|such parameter|symbol|field|export)\b/.test(evidence);
   const name = /^(?:own |any |default )?["']?(.*?)["']?\??(?:[:=]|$)/;
   return isAbsent ? name.exec(argument)?.[1]?.trim() : undefined;

@@ -14,8 +14,11 @@ import { reveal } from "./understand/words.js";
 const asClaim = ({ target, verb, negated, argument }: Check): string =>
   JSON.stringify({ target: targetText(target), assertion: negated ? `not ${verb}` : verb, expectedEvidence: argument });
 
+/** `isDisputed`: a check failed in a way that may be a misreading. The evidence alone then verifies nothing. */
+type Weighed = Finding & { isDisputed?: boolean };
+
 /** One false part refutes a claim. To verify it, every part must hold and no word may be left over. */
-async function weigh({ checks, unread, remarks = [] }: Reading, sentence: Sentence): Promise<Finding> {
+async function weigh({ checks, unread, remarks = [] }: Reading, sentence: Sentence): Promise<Weighed> {
   const findings: Finding[] = [];
   for (const asked of checks) {
     const finding = await runCheck(asked, sentence.subject, sentence);
@@ -32,6 +35,7 @@ async function weigh({ checks, unread, remarks = [] }: Reading, sentence: Senten
       return {
         ...finding,
         status: "INCONCLUSIVE",
+        isDisputed: finding.status === "REFUTED" && !/^(member|has|option|parameter)$/.test(asked.verb),
         evidence: `${finding.evidence}; but the words may mean something else; if this is meant, claim ${asClaim(asked)}`,
       };
     }
@@ -54,12 +58,12 @@ async function weigh({ checks, unread, remarks = [] }: Reading, sentence: Senten
 }
 
 /** The verdict of the first reading that has a firm one, or else the doubt about the first. */
-async function firstFirm(readings: Reading[], sentence: Sentence): Promise<Finding | undefined> {
-  let first: Finding | undefined;
+async function firstFirm(readings: Reading[], sentence: Sentence): Promise<Weighed | undefined> {
+  let first: Weighed | undefined;
   for (const reading of readings) {
     const finding = await weigh(reading, sentence);
     if (finding.status !== "INCONCLUSIVE") return finding;
-    first ??= finding;
+    if (finding.isDisputed ? !first?.isDisputed : !first && !reading.isTentative) first = finding;
   }
   return first;
 }
@@ -94,6 +98,7 @@ async function settleFor({ typed, claim }: Question, subject: Subject, tools: To
       evidence: `${asSentence.evidence}; but its evidence holds; say it with a verb`,
     };
   }
+  if (asSentence?.isDisputed) return asSentence;
   // Evidence that stands in the code as it is quoted is not false, whatever declaration it looks like.
   const stands = fallback.length > 1 && (await holds(check(subject.target, "contains", sentence.evidence), sentence));
   const byEvidence = await firstFirm(stands ? fallback.slice(0, 1) : fallback, sentence);

@@ -61,6 +61,8 @@ export interface Parameter {
 }
 
 export interface Signature {
+  /** The language passes options as keywords, so a parameter holds some only if its name or type says so. */
+  hasKeywords?: boolean;
   evidence: string;
   /** All of them, in order. */
   parameters: Parameter[];

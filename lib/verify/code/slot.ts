@@ -53,7 +53,8 @@ export function optionAt(signature: Signature, path: string[]): FoundSlot | Answ
     );
   if (found) return found;
   const direct = parameterAt(signature, path);
-  const answer = strongest([...fields.toReversed(), direct].filter(isAnswer)) ?? direct;
+  const mayHold = fields.filter((_, i) => !signature.hasKeywords || (given[i] && holdsOptions(given[i])));
+  const answer = strongest([...mayHold.toReversed(), direct].filter(isAnswer)) ?? direct;
   return isAnswer(answer) && !answer.evidence.startsWith(evidence)
     ? { ...answer, evidence: `${evidence}; ${answer.evidence}` }
     : answer;

@@ -25,7 +25,9 @@ async function assignmentsIn({ source, start, end }: Region, name: string, claim
   return [...source.text.slice(start, end).matchAll(assignment)].flatMap(({ 0: found, index }) => {
     const at = start + index;
     if (inert.some((each) => each.start < at && at < each.end)) return [];
-    const text = firstExpression(source.text.slice(at + found.length, at + found.length + 2_000));
+    const given = firstExpression(source.text.slice(at + found.length, at + found.length + 2_000));
+    // Of `options.size || 10`, only the fallback is known.
+    const text = /^(?:[\w$.?]+ (?:\|\||\?\?|or) )+([^|?]+)$/.exec(given)?.[1] ?? given;
     return [{ holds: sameValue({ text, resolve: () => undefined }, claimed), evidence: cite(source, at) }];
   });
 }

@@ -82,6 +82,7 @@ function toSignature(lookup: Lookup, binding: Binding, implementation: Binding, 
     evidence,
     parameters,
     returns: returns(view, binding),
+    hasKeywords: true,
     mayTake(name) {
       const found = keywords?.field(name);
       if (found && !(isAnswer(found) && found.holds === false)) return `**${keywords?.name} may take it`;

@@ -26,6 +26,8 @@ export interface Reading {
   unread: string[];
   /** A comparison or a conclusion that the claim draws. The verdict leaves it out, and says so. */
   remarks?: string[];
+  /** It rests on a name that was put together from several words, so its doubt is not worth reporting. */
+  isTentative?: boolean;
 }
 
 /** What is known of a claim before its words are read. */
@@ -38,6 +40,8 @@ export interface Context {
   evidence: string;
   /** The line of the file on which the evidence stands, if that is one line; for a setting, with the keys above it. */
   line: string;
+  /** The name to which the target's line gives a value. */
+  assigned: string | undefined;
 }
 
 export const check = (target: Target, verb: Verb, argument = "", more: Partial<Check> = {}): Check => ({
@@ -67,4 +71,5 @@ export const joined = (readings: Reading[]): Reading => ({
   checks: readings.flatMap(({ checks }) => checks),
   unread: readings.flatMap(({ unread }) => unread),
   remarks: readings.flatMap(({ remarks = [] }) => remarks),
+  isTentative: readings.some(({ isTentative }) => isTentative),
 });

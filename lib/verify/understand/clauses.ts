@@ -3,7 +3,7 @@ import { readMeans } from "./means.js";
 import { isRemark } from "./remarks.js";
 import { inflected, subjectFirst } from "./rewording.js";
 import { readStatement } from "./statement.js";
-import { namesTarget, readSubject, type Subject, targetOf } from "./subject.js";
+import { isOwnPlace, namesTarget, readSubject, type Subject, targetOf } from "./subject.js";
 import { HEDGE, nameIn, reveal } from "./words.js";
 
 /** What a further condition cannot undo: a function that "calls X when it fails" has a call to X. */
@@ -113,7 +113,9 @@ export class ClauseReader {
       const [front] = fronts;
       if (!front) continue;
       const rest = words.slice(at).join(" ");
-      if (/^(on|in) /.test(rest) && namesTarget(rest.slice(3), this.#context)) return fronts;
+      const [, place] = /^(?:on|in) (.+)$/.exec(rest) ?? [];
+      const isPackage = this.#context.kind === "package" && /(module|package|library)$/.test(rest);
+      if (place && (isPackage ? isOwnPlace : namesTarget)(place, this.#context)) return fronts;
       if (NARROWS.test(rest) && isRemark(rest) && front.checks.some(deniesPresence)) return fronts.map(lenient);
       const backs = goesOn ? this.#continuation(rest, words.slice(0, at).join(" "), front, subject) : [];
       const whole = fronts.flatMap((first) => backs.filter(isWhole).map((back) => joined([first, back])));

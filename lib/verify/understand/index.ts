@@ -1,13 +1,11 @@
-import { basename, dirname, join } from "node:path";
-import { grammarOf } from "../code/language.js";
 import { isManifest } from "../dependencies/index.js";
 import type { Subject } from "../locate/index.js";
-import { isDataFile } from "../project/data-file.js";
 import type { View } from "../project/view.js";
 import { type Context, check, complete, type Reading } from "./check.js";
 import { ClauseReader } from "./clauses.js";
+import { contextOf } from "./context.js";
 import { beyondEvidence } from "./coverage.js";
-import { isEnglish, readByEvidence, readDeclaration, withoutPlace } from "./evidence.js";
+import { readByEvidence, readDeclaration } from "./evidence.js";
 import { readFileClaim, readPresumption } from "./existence.js";
 import { readDependency, readVersion } from "./packages.js";
 import { isRemark, withoutAsides } from "./remarks.js";
@@ -18,57 +16,6 @@ import { DENIAL, toWords } from "./words.js";
 const MOST_WORDS = 40;
 
 const DECLARATION = /^[\w$.#]*[(:<]|^(export|async|def|func|function|class|interface|type|const|static) .*[(=:]/;
-
-function kindOf({ place, target }: Subject): Context["kind"] {
-  if (place.kind === "file" && isDataFile(place.name)) return "data";
-  if (target.symbol.length) return "symbol";
-  if (place.kind === "package" || place.kind === "folder") return place.kind;
-  return grammarOf(place.name) ? "code" : place.kind === "nothing" && !/\.\w+$/.test(place.name) ? "package" : "text";
-}
-
-/** What a claim may call its place and the project: `src/a.ts`, `a.ts`, `a`, the package's name and its last part. */
-function namesOf(view: View, { place }: Subject): string[] {
-  const { root } = view.disk;
-  const folders = place.kind === "file" ? [dirname(place.path), root] : place.kind === "package" ? [] : [root];
-  const manifests = folders.flatMap((folder) =>
-    ["package.json", "pyproject.toml", "go.mod"].flatMap((name) => view.own(join(folder, name)) ?? []),
-  );
-  const declared = manifests.flatMap(
-    ({ text }) => /(?:^|\{)\s*"?(?:name|module)"?\s*[:= ]\s*"?([^"\s]+)/m.exec(text)?.[1] ?? [],
-  );
-  const file = basename(place.name);
-  const around = place.kind === "file" && /^(index|__init__)\.|\.go$/.test(file) ? [basename(dirname(place.path))] : [];
-  const full = [place.name, ...declared].flatMap((name) => [name, name.replace(/^node:|[/.]v\d+$/g, "")]);
-  const short = full.flatMap((name) => [
-    name,
-    basename(name),
-    ...(place.kind === "package" ? [`${name}.js`, ...name.split(".")] : []),
-  ]);
-  return [...new Set([...short, ...(place.kind === "file" ? [file.replace(/(?<=.)\..*/, "")] : []), ...around])];
-}
-
-/** The headers and keys under which a line of a settings file stands, outermost first. */
-function keysAbove(lines: string[], at: number): string[] {
-  const indent = (line = ""): number => line.search(/\S/);
-  const isHeader = (line: string): boolean => /^\[.*\]\s*$/.test(line);
-  const outer = lines.findLastIndex(
-    (line, i) => i < at && (isHeader(line) || (indent(line) >= 0 && indent(line) < indent(lines[at]))),
-  );
-  const key = lines[outer];
-  return key === undefined ? [] : [...(isHeader(key) ? [] : keysAbove(lines, outer)), key];
-}
-
-function lineWith(view: View, { place }: Subject, evidence: string): string {
-  if (place.kind !== "file" || !evidence) return "";
-  const lines = (view.text(place.path)?.text ?? "").split("\n");
-  // A name alone stands for its call.
-  const text = /\W/.test(evidence) || isDataFile(place.name) ? evidence : `${evidence}(`;
-  const [only, another] = lines.flatMap((line, i) => (line.includes(text) ? [i] : []));
-  if (only === undefined || another !== undefined) return "";
-  const line = lines[only] ?? "";
-  if (isDataFile(place.name)) return [...keysAbove(lines, only), line].join(" ");
-  return text === evidence || !/^\s*(export |async )*(def|func|function) |\{\s*$/.test(line) ? line : "";
-}
 
 /** Whether a reading took the name that the evidence singles out for a mere description of the target. */
 function passesOver({ checks, unread }: Reading, sentence: string, { evidence, kind }: Context): boolean {
@@ -86,14 +33,7 @@ export function understand(
   assertion: string,
   expectedEvidence: string,
 ): { readings: Reading[]; fallback: Reading[]; presumed: Reading[] } {
-  const quoted = withoutPlace(expectedEvidence);
-  const context: Context = {
-    target: subject.target,
-    kind: kindOf(subject),
-    names: namesOf(view, subject),
-    evidence: isEnglish(quoted) ? "" : quoted,
-    line: lineWith(view, subject, quoted),
-  };
+  const context = contextOf(view, subject, expectedEvidence);
   const { kind, target } = context;
   const { sentence, asides } = withoutAsides(toWords(assertion));
   if (sentence.split(" ").length > MOST_WORDS) return { readings: [], fallback: [], presumed: [] };
@@ -117,7 +57,7 @@ export function understand(
         ...reading.unread,
         ...asides.filter((aside) => !isRemark(aside)).flatMap((aside) => aside.split(" ")),
       ];
-      const said = { checks, unread, remarks: [...remarks, ...asides.filter(isRemark)] };
+      const said = { ...reading, unread, remarks: [...remarks, ...asides.filter(isRemark)] };
       const isShown =
         unread.length > 0 &&
         context.evidence &&

@@ -138,7 +138,7 @@ function readItem(phrase: string, { evidence, kind, names, target }: Context, in
   const mayBeType =
     isTypeWord(written) ||
     (/^`?([*[][^*a-z]|[a-z]+\.[A-Z])/.test(written) && !isOfPackage) ||
-    (/^[A-Z]+s?$/.test(written) &&
+    (/^([A-Z]|[A-Z]{2,}s?)$/.test(written) &&
       !/^(member|constant)$/.test(next) &&
       !(all.length === 1 && /^[A-Z_]+$/.test(target.symbol.at(-1) ?? ""))) ||
     (isCapital(written) && PARAMETER.test(singular(next)));
@@ -169,10 +169,13 @@ export function readThings(phrase: string, context: Context): Thing[] | undefine
   // Among several names, a word that stands alone is one too.
   const isNamed =
     (things.at(-1)?.sure && shared !== undefined) ||
+    (items.length > 1 && /^(the )?(fields|methods|members|attributes|properties) \S+$/.test(items[0] ?? "")) ||
     things.filter(({ sure, name }, i) => sure && items[i] === name).length > 1;
   return things.map((thing, i) => ({
     ...thing,
     role: thing.role ?? shared,
-    sure: thing.sure || (isNamed === true && items[i] === thing.name && !PURPOSE.test(thing.name)),
+    sure:
+      thing.sure ||
+      (isNamed === true && items[i]?.replace(/^(the )?[a-z]+s /, "") === thing.name && !PURPOSE.test(thing.name)),
   }));
 }

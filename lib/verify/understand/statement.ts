@@ -3,7 +3,8 @@ import { type Check, type Context, check, complete, lenient, type Reading } from
 import { isRemark } from "./remarks.js";
 import { affirmed } from "./rewording.js";
 import { RULES } from "./rules/index.js";
-import { KINDS_AND_VALUES } from "./rules/kinds.js";
+import { KINDS } from "./rules/kinds.js";
+import { VALUES } from "./rules/values.js";
 import { type Subject, targetOf } from "./subject.js";
 import { isCode, nameIn } from "./words.js";
 
@@ -57,6 +58,7 @@ function guarded(reading: Reading, { owner, name, invented }: Subject): Reading 
   const checks = reading.checks.map((each) => ({ ...each, guessed: true }));
   return {
     ...reading,
+    isTentative: invented,
     checks:
       name && first?.verb !== "assigns"
         ? [check(owner, "has", `any ${name}`, { verifiesOnly: true, silent: true }), ...checks]
@@ -76,7 +78,7 @@ export function readStatement(predicate: string, subject: Subject, context: Cont
   )
     return [];
   const isChoice = !negated && /^(accepts|takes) .* or /.test(text);
-  const readings = (isChoice ? KINDS_AND_VALUES : RULES).flatMap(({ wording, read }) => {
+  const readings = (subject.onLine ? VALUES : isChoice ? KINDS : RULES).flatMap(({ wording, read }) => {
     const match = wording.exec(text);
     return [match && read(match.slice(1), subject, context)].flat().flatMap((reading) => reading ?? []);
   });

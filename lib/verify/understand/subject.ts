@@ -10,6 +10,8 @@ export interface Subject {
   guessed?: boolean;
   /** The name was put together from several words. */
   invented?: boolean;
+  /** The name is what the target's line assigns, so only its value can be checked. */
+  onLine?: boolean;
 }
 
 export const targetOf = ({ owner, name }: Subject): Target => (name ? within(owner, name.split(".")) : owner);
@@ -110,10 +112,26 @@ function ownSubject(words: string[], phrase: string, context: Context): Subject[
     : [...parts, ...(isInner && before ? [] : [{ owner: target }]), ...whole];
 }
 
+/** "The default body limit", said of a line that assigns `maxBodyLength`. */
+function assignedSubject(phrase: string, { target, assigned }: Context): Subject[] {
+  const words = phrase.split(" ").filter((word) => !/^([Tt]he|default)$/.test(word));
+  const parts = partsOfNames(assigned ?? "").filter((part) => !/^(default|max|min)$/.test(part));
+  const isNamed = words.at(-1) === assigned;
+  const isDescribed = words.length > 1 && !words.some(isCode) && words.some((word) => parts.includes(word));
+  return assigned && (isNamed || isDescribed) && !NO_SUBJECT.test(phrase)
+    ? [{ owner: target, name: assigned, onLine: true }]
+    : [];
+}
+
 /** The things that the words before a verb may mean, likeliest first. */
-export function readSubject(phrase: string, context: Context): Subject[] {
+export const readSubject = (phrase: string, context: Context): Subject[] => [
+  ...declaredSubjects(phrase, context),
+  ...assignedSubject(phrase, context),
+];
+
+function declaredSubjects(phrase: string, context: Context): Subject[] {
   const { target, evidence } = context;
-  if (NO_SUBJECT.test(phrase) && !target.symbol.includes(phrase)) return [];
+  if (NO_SUBJECT.test(phrase) && !target.symbol.includes(phrase) && phrase !== "Result") return [];
   const [front = "", ...owners] = phrase.split(/ (?:of|in|on|for|from) /);
   const all = [...owners.toReversed(), front]
     .flatMap((part) => part.split(" "))
@@ -162,7 +180,7 @@ export function readSubject(phrase: string, context: Context): Subject[] {
   if (
     itself.length === 0 &&
     !words.some(isName) &&
-    /^([A-Z\d_]+|_?default\w+)$/.test(target.symbol.at(-1) ?? "") &&
+    /^([A-Z\d_]+|_?[Dd]efault\w+|__version__)$/.test(target.symbol.at(-1) ?? "") &&
     /^the /i.test(phrase)
   )
     itself.push({ owner: target });

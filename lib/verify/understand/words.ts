@@ -61,6 +61,11 @@ export function toWords(sentence: string): string {
       "",
     )
     .replace(/,? (?:as well as|together with|along with) /g, " and ")
+    .replace(
+      /(?<=is an? (?:\S+ )?(?:constant|variable)) (?:equal to|set to|initiali[sz]ed to|with (?:the )?value(?: of)?) /,
+      " and equals ",
+    )
+    .replace(/\bhas (no|an?) (.+) of its own$/, "defines $1 $2")
     .replace(/ next to /g, " alongside ")
     .replace(/\bcalls itself(?: recursively)?/, "is recursive")
     .replace(/\bmakes no call to /, "does not call ")

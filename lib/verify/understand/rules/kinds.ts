@@ -1,16 +1,16 @@
-// What something is: its kind, its type, its value or its default.
+// What something is: its kind or its type.
 import { TRAITS } from "../../code/language.js";
 import { type Check, check, complete, lenient, type Reading } from "../check.js";
 import { MODIFIER } from "../noun-phrase.js";
-import { isUnbacked, readType, readValue } from "../phrases.js";
+import { readType } from "../phrases.js";
 import { type Subject, targetOf } from "../subject.js";
-import { modifierCheck, pathOf } from "../things.js";
-import { inUnitOf } from "../units.js";
+import { modifierCheck } from "../things.js";
 import { nameIn, oneOf, reveal } from "../words.js";
 import { type Read, type Rule, rule } from "./rule.js";
+import { hasValue } from "./values.js";
 
 const DECLARED = "(?:(?:declared|defined|marked|stored|implemented|exposed|typed|annotated|written)(?: as| with)? )?";
-const KINDS: Record<string, string> = {
+const SYNONYMS: Record<string, string> = {
   const: "constant",
   "type-alias": "type",
   accessor: "getter",
@@ -23,13 +23,6 @@ const KINDS: Record<string, string> = {
 const EMPTY_WORD = oneOf(
   "an? the plain regular normal ordinary simple built-in builtin top-level module-level package-level named ES6 JavaScript TypeScript Python Go parameter argument option flag arg param base constructor def the and , helper utility",
 );
-const WHEN_ABSENT =
-  "(?: in the constructor| by default| (?:when|if) (?:it is |none is |nothing is )?(?:not )?(?:omitted|unset|given|set|provided|specified|passed))?";
-
-function hasValue({ owner, name }: Subject, value: string | undefined, more: Partial<Check> = {}): Reading | undefined {
-  return value === undefined ? undefined : complete(check(owner, "default", `${name ?? ""} = ${value}`.trim(), more));
-}
-
 function hasType({ owner, name }: Subject, type: string | undefined): Reading | undefined {
   return type === undefined
     ? undefined
@@ -38,7 +31,7 @@ function hasType({ owner, name }: Subject, type: string | undefined): Reading | 
 
 function kindCheck(word: string, subject: Subject, byKeyword: boolean): Check | undefined {
   const itself = targetOf(subject);
-  const kind = Object.hasOwn(KINDS, word) ? KINDS[word] : word;
+  const kind = Object.hasOwn(SYNONYMS, word) ? SYNONYMS[word] : word;
   if (/^(async|asynchronous|coroutine|awaitable)$/.test(word))
     return check(itself, "async", byKeyword ? "keyword" : "");
   if (/^(sync|synchronous)$/.test(word)) return check(itself, "async", "", { negated: true });
@@ -127,50 +120,6 @@ const isOfType: Read = ([manner = "", phrase = ""], subject, { evidence }) => {
   ];
 };
 
-/** What the owner's own code assigns. That need not be the default, so the same value proves nothing. */
-function isNotAssignedOtherwise({ owner, name }: Subject, value: string | undefined): Reading | undefined {
-  const isLocal = owner.symbol.length > 0 || owner.lines !== undefined;
-  return name && isLocal && value && /^(-?[\d_.xo]+$|["']|true$|false$)/i.test(value)
-    ? complete(check(owner, "assigns", `${name} = ${value}`, { refutesOnly: true, silent: true }))
-    : undefined;
-}
-
-const gives =
-  (more: Partial<Check>): Read =>
-  ([word = "", value = ""], subject, context) => {
-    const [name, owner] = [nameIn(word), targetOf(subject)];
-    return name
-      ? hasValue({ owner, name: pathOf(name, owner, context) }, readValue(value, true), { guessed: true, ...more })
-      : undefined;
-  };
-
-/** "Sets X to 3" may speak of a field's default, or of a statement. */
-const sets =
-  (more: Partial<Check>): Read =>
-  (parts, subject, context) => {
-    const [name, value] = [nameIn(parts[0] ?? ""), readValue(parts[1] ?? "", true)];
-    if (!name || value === undefined) return undefined;
-    const verifiesOnly = isUnbacked(value, context.evidence);
-    const statement = check(targetOf(subject), "assigns", `${name} = ${value}`, { verifiesOnly });
-    return [
-      gives(more)(parts, subject, context),
-      { checks: [statement], unread: parts[2] ? ["by", "default"] : [] },
-    ].flat();
-  };
-
-/** A figure with a unit is compared in the unit that the code's name for it has. */
-function isValueOf(subject: Subject, value: string | undefined, more: Partial<Check> = {}): Reading | undefined {
-  return hasValue(subject, value && inUnitOf(targetOf(subject), value), more);
-}
-
-const isValue: Read = ([phrase = ""], subject, { evidence }) => {
-  const value = readValue(phrase, true);
-  return [
-    isValueOf(subject, value, { verifiesOnly: isUnbacked(value ?? "", evidence) }),
-    isNotAssignedOtherwise(subject, value),
-  ];
-};
-
 /** A setter is looked for as it is written beside a getter. Any other way to define the two leaves the claim in doubt. */
 const hasSetter: Read = ([, word], subject) => {
   const { location, symbol } = targetOf(word ? { owner: targetOf(subject), name: nameIn(word) } : subject);
@@ -184,20 +133,7 @@ const hasSetter: Read = ([, word], subject) => {
   );
 };
 
-export const KINDS_AND_VALUES: Rule[] = [
-  rule(
-    `(?:defaults to|is overridden to|falls back (?:to|on)|has (?:an?|the) default(?: value)?(?: of)?|starts (?:out |off )?(?:as|at)|is initiali[sz]ed (?:to|as|with)|is set to|equals|is equal to|maps to|is mapped to|has (?:an?|the) (?:numeric |string )?value(?: of)?|evaluates to) (.+?)${WHEN_ABSENT}`,
-    isValue,
-  ),
-  rule("is (.+) by default", isValue),
-  rule("has a default(?: value)?", (_, { owner, name }) =>
-    name ? complete(check(owner, "default", name)) : undefined,
-  ),
-  rule(`(?:defaults|maps) (?:the |its )?(\\S+) to (.+?)${WHEN_ABSENT}`, gives({})),
-  rule(`initiali[sz]es (?:the |its )?(\\S+) to (.+?)(${WHEN_ABSENT})`, sets({})),
-  rule(`sets (?:the |its )?(\\S+) to (.+?)(${WHEN_ABSENT})`, sets({ verifiesOnly: true })),
-  rule("has an? default (\\S+) of (.+)", gives({})),
-  rule("(?:is|holds) (.+)", ([value = ""], subject) => isValueOf(subject, readValue(value))),
+export const KINDS: Rule[] = [
   rule("(?:can|may) be (?:omitted|left out)", (_, { owner, name }) => complete(modifierCheck("optional", owner, name))),
   rule("can be passed positionally", (_, { owner, name }) =>
     complete(check(owner, "keyword-only", name ?? "", { negated: true })),
