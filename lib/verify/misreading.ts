@@ -64,25 +64,24 @@ function isAtOddsWithEvidence(
   const shown = identifiersIn(verb === "returns" ? evidence.replace(/^(?:async )?(?:def|func) .*\(.*/, "") : evidence);
   const named = identifiersIn(argument.replace(/^an? /, ""));
   return (
-    /^(extends|implements|decorator|returns|type|signature|calls)$/.test(verb) &&
+    /^(decorator|returns|type|signature|calls)$/.test(verb) &&
     named.length > 0 &&
     named.every((name) => shown.includes(name))
   );
 }
+
+/** A description, or a base further up than the quoted header says. That is not enough where the evidence is invented. */
+const isLooseMatch = ({ verb, verifiesOnly, negated }: Check, evidence: string): boolean =>
+  verb === "extends"
+    ? !negated && /^(export )?class \w+( extends |\()/.test(evidence)
+    : verifiesOnly === true && /^(parameters|type)$/.test(verb) && evidence !== "" && !isEnglish(evidence);
 
 export async function isMisread(asked: Check, finding: Finding, sentence: Sentence): Promise<boolean> {
   const isRefuted = finding.status === "REFUTED";
   // What is said of an imported name is about another file's code.
   if (isRefuted && !/^(exists|exports|member)$/.test(asked.verb) && /is imported here/.test(finding.evidence))
     return true;
-  // A loose match is not enough where the evidence is invented.
-  if (
-    finding.status === "VERIFIED" &&
-    asked.verifiesOnly &&
-    /^(parameters|type)$/.test(asked.verb) &&
-    sentence.evidence &&
-    !isEnglish(sentence.evidence)
-  )
+  if (finding.status === "VERIFIED" && isLooseMatch(asked, sentence.evidence))
     return fails(check(sentence.subject.target, "quotes", sentence.evidence), sentence);
   const absent = absentName(asked, finding);
   if (absent && (await hasOtherRole(asked, absent, sentence))) return true;

@@ -86,6 +86,8 @@ async function settleFor({ typed, claim }: Question, subject: Subject, tools: To
   const asSentence = await firstFirm(readings, sentence);
   if (asSentence?.status === "VERIFIED") return asSentence;
   if (asSentence?.status === "REFUTED") {
+    // A declared default is not undone by a statement that assigns another value.
+    if (/; the default is /.test(asSentence.evidence)) return asSentence;
     // If evidence that holds shows every word of the sentence, the sentence may have been misread.
     const shown = await firstFirm(
       fallback.filter(({ unread }) => unread.length === 0),

@@ -331,6 +331,70 @@ test("whatever is said of a missing symbol is refuted, unless it says that the s
      unknown server.js#Reply.notModified.etag | identifies the body`,
   ));
 
+test("a described subject on a line is what that line assigns", () =>
+  expectSentences(
+    {
+      "limits.js":
+        "module.exports = (options) => wrap({\n  maxBodyLength: 10 * 1024,\n  highWaterMark: options.mark || 16,\n});",
+    },
+    `true    limits.js:2 | the default body limit is 10240
+     false   limits.js:2 | the default body limit is 1024
+     unknown limits.js:2 | the default header limit is 1024
+     false   limits.js:3 | highWaterMark falls back to 64`,
+  ));
+
+test("sentences about whether a file is there", () =>
+  expectSentences(
+    { "lib/redis-store.js": "", "lib/index.js": "" },
+    `true    lib/redis-store.js | a redis store file exists
+     unknown lib/redis-store.js | a clustered store file exists
+     false   lib/redis-store.js | there is no such file
+     true    lib/mongo-store.js | there is no mongo store module in the repo
+     false   lib/mongo-store.js | the Mongo backend is in this file
+     unknown lib/mongo-store.js | is ignored by git
+     true    lib | there is no mongo-store.js in this directory
+     false   lib | has no index.js`,
+  ));
+
+test("a denial holds if the name is absent, whatever qualities the sentence gives it", () =>
+  expectSentences(
+    { ...SERVER, "util.js": 'const mkdirp = require("mkdirp");\nexport class A { static make() {} close() {} }' },
+    `true    util.js#A | has no static open() method
+     false   util.js#A | has no static make() method
+     unknown util.js#A | has no static close() method
+     true    util.js#A | has no express-style mountPath method
+     true    util.js | doesn't use rimraf || rimraf
+     false   util.js | doesn't use mkdirp || mkdirp
+     unknown util.js | doesn't use caching`,
+  ));
+
+test("a word that the author's own quotation speaks against is not held against them", () =>
+  expectSentences(
+    {
+      "index.ts":
+        "const memo = 1;\nexport { memo as unstable_memo };\nexport function isList(value: unknown, assertion?: () => void) {}",
+      "layouts.js": "module.exports = { coloredLayout: 1, colouredLayout: 1 };",
+      "stream.js": 'import { Duplex } from "./duplex.js";\nexport class Parser extends Duplex {}',
+      "duplex.js": "export class Writable {}\nexport class Duplex extends Writable {}",
+      "queue.py": "class Queue:\n    def get(self, block=True): ...\ndef encode(fields) -> tuple[bytes, str]: ...",
+      "wrap.py": "class Point:\n    def __init__(self, x=0): ...\nPoint = frozen(Point)",
+      "group.go": "package shop\ntype Group struct{}\nfunc (g *Group) Go(f func() error) {}",
+      "other.go": "package shop\nfunc Assist() {}",
+    },
+    `true    index.ts | exposes memo under the name unstable_memo || memo as unstable_memo
+     unknown index.ts#isList | the assertion callback is required || assertion
+     unknown layouts.js | exports coloredLayout as well as the British spelling || coloredLayout: 1
+     true    stream.js#Parser | extends Writable
+     false   stream.js#Parser | extends Writable || class Parser extends Writable
+     true    queue.py | Queue.get accepts block || block=True
+     true    queue.py#encode | returns a tuple of bytes and str || tuple[bytes, str]
+     unknown wrap.py#Point | the constructor takes x || def __init__(self, x=0)
+     unknown Group.Go | expects a func() error || f func() error
+     true    Group.Go | has the signature func (g *Group) Go(f func() error)
+     unknown group.go | the helper is defined in this file
+     false   group.go | Assist is defined in this file`,
+  ));
+
 test("sentences about a project's settings", () =>
   expectSentences(
     SERVER,

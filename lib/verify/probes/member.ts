@@ -1,4 +1,4 @@
-import { type Answer, isAnswer, Missing, strongest, unsure } from "../answer.js";
+import { type Answer, isAnswer, Missing, no, strongest, unsure } from "../answer.js";
 import { entityOf, memberOf, slotsOf } from "../code/entity.js";
 import type { Entity } from "../code/language.js";
 import { normaliseNamedType, parseNamedType } from "../code/named-type.js";
@@ -39,6 +39,12 @@ export const member: Probe = {
   async run(inquiry) {
     const claimed = parseNamedType(inquiry.argument.replace(SCOPE, ""));
     const found = await memberOf(inquiry, claimed.path);
+    if (
+      inquiry.argument.startsWith("own ") &&
+      inquiry.target.symbol.length === 0 &&
+      /it is in the package/.test(found.evidence)
+    )
+      return no(found.evidence);
     const isBorrowed = inquiry.argument.startsWith("own ") && !isAnswer(found) && !(await isOwn(inquiry, found));
     return isBorrowed
       ? unsure(`${found.evidence}; it is declared elsewhere, and only inherited or passed on here`)

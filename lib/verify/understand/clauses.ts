@@ -105,7 +105,7 @@ export class ClauseReader {
     for (let at = words.length - 1; at > 0; at--) {
       const word = words[at] ?? "";
       if (word === "of" && words[at - 1] === "one") continue;
-      const goesOn = JOINT.test(word) || (/ing$/.test(word) && inflected(word) !== undefined);
+      const goesOn = JOINT.test(word) || word === "decorated" || (/ing$/.test(word) && inflected(word) !== undefined);
       const fronts =
         goesOn || TAIL.test(word)
           ? readStatement(words.slice(0, at).join(" "), subject, this.#context).filter(isWhole)
@@ -157,15 +157,16 @@ export class ClauseReader {
     const named = lastNamed(front);
     const isRelative = /^(that|which|whose|with)$/.test(joint) || (joint === "" && /^\w+(ing|ed) /.test(rest));
     // In "calls X, which does Y", it is not the subject that does Y.
-    const describesSubject = front.checks.every(({ verb }) =>
-      /^(is|async|exists|optional|required|type|decorator|parameters)$/.test(verb),
-    );
+    const describesSubject =
+      (/^is an? /.test(first) && !/ (of|for|to|around) /.test(first)) ||
+      front.checks.every(({ verb }) => /^(is|async|exists|optional|required|type|decorator|parameters)$/.test(verb));
     if (isRelative && !named && !describesSubject) return [];
     const about = isRelative && named ? named : subject;
     if (/^(holding|containing) /.test(rest)) return this.#predicate(rest.replace(/^\w+/, "is"), about);
     if (joint === "with") return this.#predicate(`has ${rest}`, about).map((each) => (named ? each : lenient(each)));
     if (joint === "whose") {
-      const [, name = "", predicate] = /^(\S+) (?:argument|parameter|field|option|method) (.+)$/.exec(rest) ?? [];
+      const [, name = "", predicate] =
+        /^(\S+) (?:argument|parameter|field|option|method|member) (.+)$/.exec(rest) ?? [];
       if (predicate) return this.#predicate(predicate, { owner: targetOf(about), name: nameIn(name), guessed: true });
       const [, owned, said] = /^(\S+) defaults? (to .+)$/.exec(rest) ?? [];
       if (owned)

@@ -38,14 +38,17 @@ export function understand(
   const { sentence, asides } = withoutAsides(toWords(assertion));
   if (sentence.split(" ").length > MOST_WORDS) return { readings: [], fallback: [], presumed: [] };
   const declares = kind === "package" || kind === "folder" || isManifest(subject.place.name);
-  const code = assertion.replace(/^(?:[Tt]he |[Ii]ts )?(?:full )?signature is:? `?(.*?)`?$/, "$1");
+  const code = assertion.replace(
+    /^(?:(?:[Tt]he |[Ii]ts )?(?:full )?signature is|has the signature(?= `?(?:func|def|async) )):? `?(.*?)`?$/,
+    "$1",
+  );
   const pasted = DECLARATION.test(code) ? readDeclaration(code, context) : [];
-  const signed = pasted.length > 0 && code !== assertion;
+  if (pasted.length && code !== assertion) return { readings: [complete(...pasted)], fallback: [], presumed: [] };
   const readings = [
     ...readFileClaim(assertion, context, subject.place.kind === "nothing"),
     ...(kind === "package" ? readVersion(sentence, context) : []),
     ...(declares ? readDependency(sentence, context) : []),
-    ...(kind === "data" ? readSetting(sentence, context) : signed ? [] : new ClauseReader(context).clause(sentence)),
+    ...(kind === "data" ? readSetting(sentence, context) : new ClauseReader(context).clause(sentence)),
     ...(pasted.length ? [complete(...pasted)] : []),
   ];
   // What a reading leaves over may be just what the evidence shows.

@@ -47,6 +47,8 @@ export function affirmed(predicate: string): { text: string; negated: boolean } 
       (all) => `is not defined${/(from|of)$/.test(all) ? " in" : ""}`,
     )
     .replace(/^only (returns|lists|contains|has(?= \w+ (?:param|argu))) /, "$1 only ")
+    .replace(/^(?:only|just) (takes|accepts) (?=(?:one|two|three) (?:param|argu))/, "$1 exactly ")
+    .replace(/^(?:has|contains) no calls? to /, "does not call ")
     .replace(/^lacks /, "has no ");
   if (/^\w+ no (arguments|args|parameters|params|return|value|result)\b/.test(plain))
     return { text: plain, negated: false };
@@ -75,8 +77,14 @@ const SWAPS = [
   swap("[Nn]o (\\S+ \\w+)(?: here| (?:on|in) (?:this|the) \\w+)?", (thing) => `has no ${thing}`),
   swap("-> (\\S+)", (type) => `returns ${type}`),
   swap("([\\w.]+) = (\\S+)", (name, value) => `${name} equals ${value}`),
-  swap("(?:[Ii]t )?has ([\\w.]+)=(\\S+) by default", (name, value) => `${name} defaults to ${value}`),
-  swap("(\\S+) has ([\\w.]+)=(\\S+) by default", (owner, name, value) => `${owner} defaults ${name} to ${value}`),
+  swap(
+    "(?:[Ii]t )?has ([\\w.]+)=(\\S+) (?:by|as (?:its|the)) default",
+    (name, value) => `${name} defaults to ${value}`,
+  ),
+  swap(
+    "(\\S+) has ([\\w.]+)=(\\S+) (?:by|as (?:its|the)) default",
+    (owner, name, value) => `${owner} defaults ${name} to ${value}`,
+  ),
   swap("(\\S+) comes first , then (.+)", (first, rest) => `takes ${first} first , then ${rest}`),
   swap("(?:[Yy]ou|[Ww]e) can (?:pass|give) (.+) to the constructor", (thing) => `accepts ${thing}`),
   swap(

@@ -6,7 +6,7 @@ import { RULES } from "./rules/index.js";
 import { KINDS } from "./rules/kinds.js";
 import { VALUES } from "./rules/values.js";
 import { type Subject, targetOf } from "./subject.js";
-import { isCode, nameIn } from "./words.js";
+import { identifiersIn, isCode, nameIn } from "./words.js";
 
 const flip = (each: Check): Check => ({ ...each, negated: !each.negated, verifiesOnly: false });
 
@@ -51,16 +51,19 @@ function unused(text: string, subject: Subject, { evidence }: Context): Reading[
 }
 
 /** What is said of a guessed subject counts only if there is such a thing, unless that is the very claim. */
-function guarded(reading: Reading, { owner, name, invented }: Subject): Reading {
+function guarded(reading: Reading, { owner, name, invented }: Subject, { evidence }: Context): Reading {
   const [first, second] = reading.checks;
   const isPresence = first && !second && first.argument === name && /^(member|has|exports)$/.test(first.verb);
   if (isPresence && !invented) return reading;
+  const isSelfContained =
+    first?.verb === "assigns" ||
+    (first?.verb === "imports" && !invented && identifiersIn(evidence).includes(name ?? ""));
   const checks = reading.checks.map((each) => ({ ...each, guessed: true }));
   return {
     ...reading,
     isTentative: invented,
     checks:
-      name && first?.verb !== "assigns"
+      name && !isSelfContained
         ? [check(owner, "has", `any ${name}`, { verifiesOnly: true, silent: true }), ...checks]
         : checks,
   };
@@ -85,5 +88,5 @@ export function readStatement(predicate: string, subject: Subject, context: Cont
   const meant = negated
     ? [...unused(text, subject, context), ...readings.flatMap((each) => denied(each, text))]
     : readings;
-  return subject.guessed ? meant.map((each) => guarded(each, subject)) : meant;
+  return subject.guessed ? meant.map((each) => guarded(each, subject, context)) : meant;
 }

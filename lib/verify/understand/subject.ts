@@ -24,6 +24,10 @@ const KIND = oneOf(`
   function method class interface struct type alias enum constant const variable var module package library file directory folder object
   instances? strategies subclasses helper decorator prototype exported installed standard stdlib built-in builtin top-level module-level package-level
   own Node Node.js Python Go JS TypeScript declaration definition signature value project repo factory`);
+/** Said of a file, these mean something in it. */
+const PART = oneOf(`
+  function method class interface struct type alias enum constant variable object helper decorator value factory
+  parameter argument option flag setting field property attribute member`);
 /** Nouns that can stand for a whole file or symbol, as in "the Vue hook". */
 const WHOLE = oneOf(
   "hook callback wrapper adapter preset plugin middleware point entry entrypoint barrel index API CLI list set table map tuple union options",
@@ -107,9 +111,11 @@ function ownSubject(words: string[], phrase: string, context: Context): Subject[
     !target.lines &&
     (alone !== undefined || /function|class/.test(phrase));
   const whole: Subject[] = isWhole ? [{ owner: file, name: "default", guessed: true, invented: true }] : [];
+  const isPart = target.symbol.length === 0 && !target.lines && PART.test(last) && !isOwnName(last, context);
+  const itself = { owner: target, guessed: isPart };
   return kind === "package" && !capital
-    ? [{ owner: target }, ...parts]
-    : [...parts, ...(isInner && before ? [] : [{ owner: target }]), ...whole];
+    ? [itself, ...parts]
+    : [...parts, ...(isInner && before ? [] : [itself]), ...whole];
 }
 
 /** "The default body limit", said of a line that assigns `maxBodyLength`. */
@@ -193,7 +199,12 @@ function declaredSubjects(phrase: string, context: Context): Subject[] {
     words.length === 1 ||
     (words.length === 2 && words.every(isNamed) && (owners.length > 0 || /'s? /.test(phrase)))
   ) {
-    return [child(path.join("."), !words.every(isName) || itself.length > 0), ...itself];
+    // In `queue`, "Queue.get" is a method of a class, and no function of the module.
+    const [outer = "", inner] = path.join(".").split(".");
+    const isNamesake =
+      inner !== undefined && isOwnName(outer, context) && !context.names.includes(outer) && target.symbol.length === 0;
+    const named = child(path.join("."), !words.every(isName) || itself.length > 0 || isNamesake);
+    return [...(isNamesake ? [{ owner: within(file, [outer]), name: inner, guessed: true }] : []), named, ...itself];
   }
   const parts = words.flatMap(partsOfNames);
   const camel = parts.map((part, i) => (i ? part[0]?.toUpperCase() + part.slice(1) : part)).join("");

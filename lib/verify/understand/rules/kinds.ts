@@ -37,7 +37,7 @@ function kindCheck(word: string, subject: Subject, byKeyword: boolean): Check | 
   if (/^(sync|synchronous)$/.test(word)) return check(itself, "async", "", { negated: true });
   if (word === "class" && byKeyword && itself.symbol.length === 1 && /\.[cm]?js$/.test(itself.location))
     return check(itself, "contains", "class");
-  if (/^(private|internal)$/.test(word) && itself.symbol.length === 1 && /\.[cm]?[jt]sx?$/.test(itself.location))
+  if (/^(private|internal|local)$/.test(word) && itself.symbol.length === 1 && /\.[cm]?[jt]sx?$/.test(itself.location))
     return check({ ...itself, symbol: [] }, "exports", itself.symbol[0], { negated: true, verifiesOnly: true });
   if (word === "internal" && itself.symbol.length)
     return check(itself, "is", "public", { negated: true, refutesOnly: true });
@@ -103,9 +103,11 @@ const isOfType: Read = ([manner = "", phrase = ""], subject, { evidence }) => {
   const isValueName =
     mayBeValue && /^`?[\w.]+`?$/.test(phrase) && !/^(str(ing)?|bool(ean)?|number|u?int\d*|float\d*)$/.test(phrase);
   const isOfSymbol = subject.name === undefined ? subject.owner.symbol.length === 1 : subject.owner.symbol.length === 0;
+  const isBuiltIn =
+    /^(Symbol|Map|Set|WeakMap|WeakSet|RegExp)$/.test(name ?? "") && /^(export )?(const|let|var) |^new /.test(evidence);
   const isDoubtful =
     isValueName ||
-    (name !== undefined && isOfSymbol) ||
+    (name !== undefined && isOfSymbol && !isBuiltIn) ||
     /an? alias/.test(manner) ||
     (/ or /.test(phrase) && !/type/.test(manner));
   const isGo = subject.owner.location.endsWith(".go");

@@ -31,13 +31,13 @@ const ownThings: Read = (parts, subject, context) => {
   return { ...reading, checks };
 };
 
-function isThere({ owner, name }: Subject, verb: Verb, context: Context): Reading | undefined {
+function isThere({ owner, name, guessed }: Subject, verb: Verb, context: Context): Reading | undefined {
   if (name)
     return complete(
       check(owner, verb === "exports" && owner.symbol.length ? "has" : verb, pathOf(name, owner, context)),
     );
   const [top, member] = owner.symbol;
-  if (verb !== "exports") return complete(check(owner, "exists"));
+  if (verb !== "exports") return guessed ? undefined : complete(check(owner, "exists"));
   if (!top) return undefined;
   return complete(member ? check(owner, "is", "public") : check({ ...owner, symbol: [] }, verb, top));
 }
@@ -78,7 +78,14 @@ const HAS = anyOfWords(
   "has includes contains lists carries holds keeps(?!_the) adds provides exposes offers ships ships_with comes_with knows",
 );
 
+/** Elsewhere a name of another file of its Go package is nearly there. Here the claim is about this very file. */
+const isInGoFile: Read = ([place], { owner, name }, context) =>
+  name && owner.symbol.length === 0 && owner.location.endsWith(".go") && isOwnPlace(place, context)
+    ? complete(check(owner, "member", `own ${name}`))
+    : undefined;
+
 export const PRESENCE: Rule[] = [
+  rule("is (?:defined|declared)(?: (?:in )?(.+))?", isInGoFile),
   rule(
     `${HAS} (?:an? |the )?([\\w./-]+\\.(?:py|go|[cm]?[jt]sx?|json|ya?ml|toml|md))(?: [a-z]+)?`,
     ([name = ""], _, { kind, target }) =>
@@ -131,6 +138,9 @@ export const PRESENCE: Rule[] = [
   ),
   rule("(?:is (?:re-?)?exported()|(?:re-?exports|exports|exposes) (\\S+)) (?:under the name|as) (\\S+)", isRenamed),
   rule("(?:exports|exposes) (.+) as a named export", things("exports")),
+  rule("(?:keeps|holds|stores) (an? \\S+) in (?:its|the|an?) (\\S+) field", ([type, name], subject, context) =>
+    things("member")([`a \`${name}\` field of type ${type}`], subject, context),
+  ),
   rule("consists of (.+)", leniently(things("member"))),
   rule("has a default export", (_, subject) => complete(check(targetOf(subject), "exports", "default"))),
   rule(
