@@ -31,6 +31,8 @@ export function readValue(phrase: string, bare = false): string | undefined {
     "a space": " ",
     "a single space": " ",
     "a slash": "/",
+    "a forward slash": "/",
+    "a tab": "\t",
     "a dot": ".",
     "an underscore": "_",
     "a newline": "\n",

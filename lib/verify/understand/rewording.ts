@@ -150,7 +150,7 @@ const SWAPS = [
     (owner = "", first, second) => `${owner} takes ${first} first , then ${second}`,
   ),
   swap(
-    "(?:`?module\\.exports`?|[Tt]he module's (?:main )?export|[Tt]he main export) is (?:the )?(\\S+)(?: function| class)?",
+    "(?:`?module\\.exports`?|[Tt]he module's (?:main )?export|[Tt]he main export) is (?:the )?(\\S+)(?: function| class| constructor)?",
     (name) => `${name} is the default export`,
   ),
   swap(

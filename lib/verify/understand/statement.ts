@@ -53,7 +53,8 @@ function unused(text: string, subject: Subject, { evidence }: Context): Reading[
 /** What is said of a guessed subject counts only if there is such a thing, unless that is the very claim. */
 function guarded(reading: Reading, { owner, name, invented }: Subject, { evidence }: Context): Reading {
   const [first, second] = reading.checks;
-  const isPresence = first && !second && first.argument === name && /^(member|has|exports)$/.test(first.verb);
+  const isPresence =
+    first && !second && first.argument.replace(/^own /, "") === name && /^(member|has|exports)$/.test(first.verb);
   if (isPresence && !invented) return reading;
   const isSelfContained =
     first?.verb === "assigns" ||

@@ -22,11 +22,11 @@ const ROLE = oneOf(
 );
 const KIND = oneOf(`
   function method class interface struct type alias enum constant const variable var module package library file directory folder object
-  instances? strategies subclasses helper decorator prototype exported installed standard stdlib built-in builtin top-level module-level package-level
+  instances? protocol implementation strategies subclasses helper decorator prototype exported installed standard stdlib built-in builtin top-level module-level package-level
   own Node Node.js Python Go JS TypeScript declaration definition signature value project repo factory`);
 /** Said of a file, these mean something in it. */
 const PART = oneOf(`
-  function method class interface struct type alias enum constant variable object helper decorator value factory
+  implementation protocol function method class interface struct type alias enum constant variable object helper decorator value factory
   parameter argument option flag setting field property attribute member`);
 /** Nouns that can stand for a whole file or symbol, as in "the Vue hook". */
 const WHOLE = oneOf(

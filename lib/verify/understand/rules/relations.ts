@@ -56,7 +56,7 @@ export const RELATIONS: Rule[] = [
   ),
   rule("(?:extends|subclasses|inherits from) (.+) directly", forEachName("extends", " directly")),
   rule(
-    `(?:gets|inherits|picks up) (\\S+) (?:from|through|via) (?:the embedded |its base |its |the )?(\\S+)(?: base(?: class)?| class)?`,
+    `(?:gets|inherits|picks up) (?:the |an? )?(\\S+)(?: option| method| field| property| attribute)? (?:from|through|via) (?:the embedded |its base |its |the )?(\\S+)(?: base(?: class)?| class)?`,
     ([member = "", base = ""], subject) => {
       const [name, owner, target] = [nameIn(member), nameIn(base), targetOf(subject)];
       if (!name || !owner) return undefined;
@@ -116,7 +116,7 @@ export const RELATIONS: Rule[] = [
     `(?:ends up calling|(?:eventually|ultimately|indirectly) calls|goes through|wraps|runs|instantiates|(?:creates|constructs|builds|makes) a new|creates|constructs|builds|is (?:built|implemented) (?:on top of|on|with|via|using)) (.+?)${DEEP}`,
     calls({ verifiesOnly: true }),
   ),
-  rule("(?:raises|throws) (.+)", forEachName("throws")),
+  rule("(?:raises|throws|(?:has|contains) a (?:throw|raise) of) (.+?)(?: in its body)?", forEachName("throws")),
 
   rule(`re-?exports (\\S+) ${FROM}`, ([name = "", module = ""], subject) =>
     nameIn(name) && name !== "everything"
