@@ -2,7 +2,7 @@
 import type { Finding } from "../claims/verdict.js";
 import type { Subject } from "./locate/index.js";
 import { runCheck, type Tools } from "./run-check.js";
-import { type Check, check } from "./understand/check.js";
+import { type Check, check, type Reading } from "./understand/check.js";
 import { isEnglish } from "./understand/evidence.js";
 import { identifiersIn, toWords } from "./understand/words.js";
 
@@ -19,9 +19,21 @@ export const holds = async (asked: Check, sentence: Sentence): Promise<boolean> 
 const fails = async (asked: Check, sentence: Sentence): Promise<boolean> =>
   (await runCheck(asked, sentence.subject, sentence)).status === "REFUTED";
 
-/** Whether the evidence is more than a name and stands in the target, so that its author has read the code. */
-const isTrueQuotation = async (sentence: Sentence): Promise<boolean> =>
-  !/^\*?\w*$/.test(sentence.evidence) && holds(check(sentence.subject.target, "contains", sentence.evidence), sentence);
+const isMoreThanName = (evidence: string): boolean => !/^\*?\w*$/.test(evidence);
+
+/** The author of a claim that quotes the target rightly has read it. */
+const standsInTarget = async (sentence: Sentence): Promise<boolean> =>
+  sentence.evidence !== "" && holds(check(sentence.subject.target, "contains", sentence.evidence), sentence);
+
+/** A sentence of several parts may have been cut in the wrong place. */
+const isCut = ({ checks, unread }: Reading, assertion: string): boolean =>
+  (checks.length > 1 || unread.length > 0) && / (,|;|and|with|where|which) |: /.test(toWords(assertion));
+
+/** Whether a check took plain words for a name, a type or a list. */
+const isFromWords = ({ verb }: Check, absent: string | undefined): boolean =>
+  absent
+    ? /^[a-z]+$/.test(absent)
+    : /^(member|has|option|parameters?|type|returns|signature|calls|imports)$/.test(verb);
 
 /** The name that a check looked for and did not find. */
 function absentName({ verb, argument, negated }: Check, { status, evidence }: Finding): string | undefined {
@@ -49,17 +61,11 @@ function isAtOddsWithEvidence(
   absent: string | undefined,
   sentence: Sentence,
 ): boolean {
-  const { assertion, evidence } = sentence;
+  const { evidence } = sentence;
   // The name is real and has another role; or it is a plain word that the author did not take for a name.
   if (absent && evidence.includes(absent)) return verb !== "exports" || / as /.test(evidence);
   if (absent) return (target.location.endsWith(".go") ? /^[a-z]+$/ : /^[A-Z]?[a-z]+$/).test(absent);
   if (verb === "depends-on") return !evidence.toLowerCase().includes(argument.replace(/ .*/, "").toLowerCase());
-  // A sentence of several parts may have been cut in the wrong place.
-  if (
-    /^(member|has|option|parameter|type|signature|calls|imports)$/.test(verb) &&
-    / (,|;|and|with) |: /.test(toWords(assertion))
-  )
-    return true;
   // What a function takes says nothing of what it returns.
   const shown = identifiersIn(verb === "returns" ? evidence.replace(/^(?:async )?(?:def|func) .*\(.*/, "") : evidence);
   const named = identifiersIn(argument.replace(/^an? /, ""));
@@ -76,7 +82,12 @@ const isLooseMatch = ({ verb, verifiesOnly, negated }: Check, evidence: string):
     ? !negated && /^(export )?class \w+( extends |\()/.test(evidence)
     : verifiesOnly === true && /^(parameters|type)$/.test(verb) && evidence !== "" && !isEnglish(evidence);
 
-export async function isMisread(asked: Check, finding: Finding, sentence: Sentence): Promise<boolean> {
+export async function isMisread(
+  asked: Check,
+  finding: Finding,
+  reading: Reading,
+  sentence: Sentence,
+): Promise<boolean> {
   const isRefuted = finding.status === "REFUTED";
   // What is said of an imported name is about another file's code.
   if (isRefuted && !/^(exists|exports|member)$/.test(asked.verb) && /is imported here/.test(finding.evidence))
@@ -85,5 +96,7 @@ export async function isMisread(asked: Check, finding: Finding, sentence: Senten
     return fails(check(sentence.subject.target, "quotes", sentence.evidence), sentence);
   const absent = absentName(asked, finding);
   if (absent && (await hasOtherRole(asked, absent, sentence))) return true;
-  return isRefuted && !asked.negated && isAtOddsWithEvidence(asked, absent, sentence) && isTrueQuotation(sentence);
+  if (!isRefuted || asked.negated) return false;
+  if (isCut(reading, sentence.assertion) && isFromWords(asked, absent) && (await standsInTarget(sentence))) return true;
+  return isAtOddsWithEvidence(asked, absent, sentence) && isMoreThanName(sentence.evidence) && standsInTarget(sentence);
 }

@@ -18,7 +18,8 @@ const asClaim = ({ target, verb, negated, argument }: Check): string =>
 type Weighed = Finding & { isDisputed?: boolean };
 
 /** One false part refutes a claim. To verify it, every part must hold and no word may be left over. */
-async function weigh({ checks, unread, remarks = [] }: Reading, sentence: Sentence): Promise<Weighed> {
+async function weigh(reading: Reading, sentence: Sentence): Promise<Weighed> {
+  const { checks, unread, remarks = [] } = reading;
   const findings: Finding[] = [];
   for (const asked of checks) {
     const finding = await runCheck(asked, sentence.subject, sentence);
@@ -31,11 +32,11 @@ async function weigh({ checks, unread, remarks = [] }: Reading, sentence: Senten
         };
       continue;
     }
-    if (await isMisread(asked, finding, sentence)) {
+    if (await isMisread(asked, finding, reading, sentence)) {
       return {
         ...finding,
         status: "INCONCLUSIVE",
-        isDisputed: finding.status === "REFUTED" && !/^(member|has|option|parameter)$/.test(asked.verb),
+        isDisputed: finding.status === "REFUTED" && !/^(has|option|parameter)$/.test(asked.verb),
         evidence: `${finding.evidence}; but the words may mean something else; if this is meant, claim ${asClaim(asked)}`,
       };
     }
@@ -100,10 +101,11 @@ async function settleFor({ typed, claim }: Question, subject: Subject, tools: To
       evidence: `${asSentence.evidence}; but its evidence holds; say it with a verb`,
     };
   }
-  if (asSentence?.isDisputed) return asSentence;
   // Evidence that stands in the code as it is quoted is not false, whatever declaration it looks like.
   const stands = fallback.length > 1 && (await holds(check(subject.target, "contains", sentence.evidence), sentence));
-  const byEvidence = await firstFirm(stands ? fallback.slice(0, 1) : fallback, sentence);
+  const byEvidence = asSentence?.isDisputed
+    ? undefined
+    : await firstFirm(stands ? fallback.slice(0, 1) : fallback, sentence);
   if (byEvidence && byEvidence.status !== "INCONCLUSIVE") return byEvidence;
   const missing = await firstFirm(presumed, sentence);
   return missing?.status === "REFUTED" ? missing : (asSentence ?? byEvidence ?? notUnderstood(sentence));

@@ -395,6 +395,38 @@ test("a word that the author's own quotation speaks against is not held against 
      false   group.go | Assist is defined in this file`,
   ));
 
+test("a long or terse note is neither refuted over a stray word nor verified by text that only looks right", () =>
+  expectSentences(
+    {
+      "index.ts": 'export * from "./register.js";',
+      "register.ts": `export function registerAs() {}
+class Provider<T> { stream?: T }
+export class Streamer extends Provider<Readable> { flush(cb?: () => void) {} }`,
+      "request.js": "function Request() {}\nRequest.prototype = Object.create(Base.prototype);",
+      "env.py": "class Env:\n    def parser_for(self, name): ...",
+      "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["urllib3>=1.26,<3"]',
+      "ports.json":
+        '{\n  "Gmail": {\n    "port": 587\n  },\n  "Yahoo": {\n    "port": 587\n  },\n  "Postmark": {\n    "port": 25\n  }\n}',
+      "cache.go": `package shop
+import "os"
+type Entry struct { QueryString string }
+func (e Entry) Key() string { _ = os.FileMode(0); return "" }
+func (e Entry) Value() string { return "" }
+func (e Entry) Set(key string, entry []byte, opts *os.File) error { return nil }`,
+    },
+    `unknown index.ts | registerAs is reachable from the public barrel || registerAs
+     unknown register.ts#Streamer | extends Readable || extends Provider<Readable>
+     unknown Streamer.flush | the callback is required
+     unknown request.js#Request | prototype chains off Base || Object.create(Base.prototype)
+     false   env.py#Env | doesn't have a parser_for decorator
+     unknown pyproject.toml | urllib3 is constrained to >=1.26,<3
+     unknown ports.json | the Postmark entry uses port 587 || "port": 587
+     unknown cache.go#Entry | has FileMode field || os.FileMode
+     unknown cache.go#Entry | has Key and Value methods, enough for a snapshot writer || Value
+     true    cache.go#Entry | QueryString field, string || QueryString string
+     true    Entry.Set | opts is *os.File || opts *os.File`,
+  ));
+
 test("sentences about a project's settings", () =>
   expectSentences(
     SERVER,

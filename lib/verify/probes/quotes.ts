@@ -1,9 +1,9 @@
-import { isAnswer, no, unsure } from "../answer.js";
-import { entityOf } from "../code/entity.js";
+import { no, unsure } from "../answer.js";
 import { regionsOf } from "../code/regions.js";
 import { sameValue } from "../code/same-value.js";
 import { spacingBlind, tokensOf } from "../tokens.js";
 import { contains } from "./contains.js";
+import { member } from "./member.js";
 import { mentions } from "./mentions.js";
 import type { Probe } from "./probe.js";
 
@@ -26,13 +26,14 @@ export const quotes: Probe = {
   says: ["has the code", "does not have the code"],
   expects: "the code",
   async run(inquiry) {
+    const { target } = inquiry;
     const argument = inquiry.argument.replace(/\s*(\.\.\.|…)\s*[)}\]]*;?$|[;,]$/, "");
     const exact = await contains.run({ ...inquiry, argument });
     if (exact.holds) return exact;
     const anywhere = await mentions.run({ ...inquiry, argument });
     if (anywhere.holds && /only inside a string/.test(exact.evidence)) return anywhere;
     // A line number is often a little off.
-    const regions = await regionsOf({ ...inquiry, target: { ...inquiry.target, lines: undefined } });
+    const regions = await regionsOf({ ...inquiry, target: { ...target, lines: undefined } });
     const text = regions
       .map(({ source, start, end }) => source.text.slice(start, end))
       .join("\n")
@@ -50,23 +51,21 @@ export const quotes: Probe = {
         !words.has(word) &&
         !(word.includes("-") && text.includes(word)) &&
         !KEYWORD.test(word) &&
-        !inquiry.target.symbol.includes(word),
+        !target.symbol.includes(word),
     );
     // Prose may write a word in other capitals. A name of the code may not.
     if (anywhere.holds === undefined && !/\p{L}\p{Lu}/u.test(absent ?? ""))
       return unsure(`${anywhere.evidence}; it is not in the code itself; claim "mentions"`);
-    const isInherited =
-      absent &&
-      inquiry.target.symbol.length > 0 &&
-      absent === quoted[0] &&
-      !isAnswer((await entityOf(inquiry)).member(absent));
-    if (isInherited) return unsure(`${exact.evidence}; but it has the member "${absent}"`);
-    // The declaration of a constant that the target uses, or of a member that is added to the target from outside.
+    const isNamed = absent && absent === quoted[0] && (target.symbol.length > 0 || argument === absent);
+    if (isNamed && (await member.run({ ...inquiry, argument: absent }).catch(() => undefined))?.holds)
+      return unsure(`${exact.evidence}; but it has the member "${absent}"`);
+    // The declaration of a constant that the target uses, or a statement that adds to the target from outside.
     const first = quoted.find((word) => !KEYWORD.test(word)) ?? "";
-    const isUsedHere =
-      ((words.has(first) && /^[\w ]+ = /.test(argument)) ||
-        [first, quoted[1]].some((word = "") => inquiry.target.symbol.includes(word))) &&
-      regions.some(({ source }) => source.text.includes(argument));
+    const isAboutTarget = (line: string): boolean =>
+      (words.has(first) && /^[\w ]+ = /.test(argument)) || tokensOf(line).includes(target.symbol.at(-1) ?? "");
+    const isUsedHere = regions.some(({ source }) =>
+      source.text.split("\n").some((line) => line.includes(argument) && isAboutTarget(line)),
+    );
     if (isUsedHere) return unsure(`${exact.evidence}; it stands outside the target`);
     return absent
       ? no(`${exact.evidence}; "${absent}" is not in it`)

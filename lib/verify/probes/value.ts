@@ -134,7 +134,9 @@ function atKeys(source: Source, text: string): Answer {
     const isDescribed =
       outer[0] === "scripts" &&
       all.some(([keys]) => keys.length === 2 && keys[0] === "scripts" && keys[1]?.includes(last.slice(0, 3)));
-    if (isDescribed) return unsure(absent);
+    // A name may stand in a value, as a requirement's does.
+    if (isDescribed || (relation !== undefined && new RegExp(`["']${escapeRegExp(written)}\\b`).test(source.text)))
+      return unsure(absent);
     if (relation === undefined && !/[A-Za-z]-[a-z]/.test(written)) return no(absent);
     throw new Missing(absent);
   }

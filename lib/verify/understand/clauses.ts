@@ -54,7 +54,8 @@ export class ClauseReader {
       const agrees = at === 0 || verb === word || /s`?$|^they$| and /.test(front);
       return verb && agrees ? this.#about(front, [verb, ...words.slice(at + 1)].join(" "), implied) : [];
     });
-    if (!readings.some(isWhole) && ELIDED_IS.test(lowered(words[0] ?? "")))
+    const isNamedThing = /^[A-Z][a-z]+[A-Z]\w* (field|method|property|parameter|option)\b/.test(text);
+    if (!readings.some(isWhole) && ELIDED_IS.test(lowered(words[0] ?? "")) && !isNamedThing)
       readings.push(
         ...this.#predicate(
           `is ${/^(union|[A-Z][a-z]+[A-Z]\w*) (of|with) /.test(text) ? "a " : ""}${lowered(text)}`,
@@ -124,7 +125,11 @@ export class ClauseReader {
         APART.test(rest) ||
         (!each.negated &&
           ((UNCONDITIONAL.test(each.verb) &&
-            !(ELSEWHERE.test(rest) && /^(member|has|exports|exists|is|optional|required)$/.test(each.verb))) ||
+            !(
+              ELSEWHERE.test(rest) &&
+              !(word === "to" && /^(method|function|helper)$/.test(words[at - 1] ?? "")) &&
+              /^(member|has|exports|exists|is|optional|required)$/.test(each.verb)
+            )) ||
             (/^(returns|type)$/.test(each.verb) &&
               /^(of|containing|holding|saying|indicating|that|which|whose) /.test(rest))));
       const limited = ({ checks }: Reading): Check[] =>

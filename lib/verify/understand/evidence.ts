@@ -88,7 +88,7 @@ export function readDeclaration(text: string, context: Context): Check[] {
 
 /** A string or a qualified name that prose puts beside its evidence must at least be there. */
 function mustOccur(word: string, sentence: string, { target, evidence, kind }: Context): Check[] {
-  const isAside = / (like|so|for|because|since|e\.g\.|such|as in|same|than) /.test(
+  const isAside = / (like|so|for|because|since|e\.g\.|such|as in|same|than|where|which|can|I) /.test(
     sentence.slice(0, sentence.indexOf(word)),
   );
   const text = reveal(word).replace(/\(\)$/, "");
@@ -112,7 +112,9 @@ export function readByEvidence(sentence: string, context: Context): Reading[] {
   const words = said.split(" ");
   // The plain words before the verb only say what the sentence is about, which the target says too.
   const verb = words.findIndex((word, i) => i > 0 && inflected(word) === word);
-  const about = verb > 0 && verb < 6 && /^the /i.test(said) && isRemark(words.slice(0, verb).join(" ")) ? verb : 0;
+  const subject = words.slice(0, verb).join(" ");
+  const isAbout = verb > 0 && verb < 6 && /^[Tt]he [^A-Z]+$/.test(subject) && isRemark(subject);
+  const about = isAbout && (context.kind !== "data" || context.line) ? verb : 0;
   const unread = beyondEvidence(words.slice(about), context);
   const declared = readDeclaration(evidence, context);
   // Evidence for something that is said to come from elsewhere need not stand in the target.

@@ -88,13 +88,14 @@ export function understand(
     name &&
     /^(default|type|is|async|optional|required)$/.test(about.verb) &&
     !about.guessed &&
-    !context.evidence.replace(/(["']).*?\1/g, "").includes(name);
+    !context.evidence.replace(/(["'])[^"']*\1(?!:)/g, "").includes(name);
   const fallback = byEvidence.map(({ checks, unread }) => ({
     checks: checks.map((each) => ({
       ...each,
       verifiesOnly: each.verifiesOnly || (isUnderstood && unread.length > 0 && each.verb === "quotes"),
     })),
-    unread: isLoose ? sentence.split(" ") : unread,
+    unread:
+      isLoose || (kind === "symbol" && about?.verb === "extends" && !about.verifiesOnly) ? sentence.split(" ") : unread,
   }));
   return { readings: completed, fallback, presumed: kind === "symbol" ? readPresumption(sentence, target) : [] };
 }

@@ -1,7 +1,7 @@
 // "Hashes the key with sha256.Sum": the means can be checked, and what it achieves cannot.
 import { type Context, check, type Reading } from "./check.js";
 import { isRemark } from "./remarks.js";
-import { DENIAL, HEDGE, identifiersIn, nameIn } from "./words.js";
+import { DENIAL, HEDGE, identifiersIn, isCode, nameIn } from "./words.js";
 
 const BY_SLOT =
   /^(.+?) (?:through|via|with|in|using|by) (?:the|an?|its) (\S+) (?:field|option|method|parameter|argument|property|attribute|flag)$/;
@@ -23,7 +23,7 @@ function byCall(text: string, { target, evidence }: Context): Reading[] {
   const unread = [...others, ...rest.split(" ")].filter(Boolean);
   if (link.startsWith("by ")) return [{ checks: [check(target, "calls", name)], unread }];
   if (link === "to")
-    return others[0] === "delegates" && !rest
+    return others[0] === "delegates" && !rest && (isCode(word) || evidence.includes(name))
       ? [{ checks: [check(target, "calls", name)], unread: [], remarks: [action] }]
       : [];
   if (!/^[a-z]\w*[a-z][A-Z]|^\w+\.\w{4}/.test(name) || /\.(json|yaml|toml)$/.test(name)) return [];

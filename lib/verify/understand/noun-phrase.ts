@@ -162,20 +162,19 @@ function readItem(phrase: string, { evidence, kind, names, target }: Context, in
 
 /** Each thing of a list. A noun after the last one is said of all, as in "ID and Title fields". */
 export function readThings(phrase: string, context: Context): Thing[] | undefined {
-  const items = splitList(phrase);
+  const items = splitList(
+    phrase.replace(/^(?:the )?(fields|methods|members|attributes|properties) (\S+ (?:,|and) .+)$/, "$2 $1"),
+  );
   const things = items.map((item) => readItem(item, context, items.length > 1));
   if (!things.every((each) => each !== undefined)) return undefined;
   const shared = things.at(-1)?.role ?? things[0]?.role;
   // Among several names, a word that stands alone is one too.
   const isNamed =
     (things.at(-1)?.sure && shared !== undefined) ||
-    (items.length > 1 && /^(the )?(fields|methods|members|attributes|properties) \S+$/.test(items[0] ?? "")) ||
     things.filter(({ sure, name }, i) => sure && items[i] === name).length > 1;
   return things.map((thing, i) => ({
     ...thing,
     role: thing.role ?? shared,
-    sure:
-      thing.sure ||
-      (isNamed === true && items[i]?.replace(/^(the )?[a-z]+s /, "") === thing.name && !PURPOSE.test(thing.name)),
+    sure: thing.sure || (isNamed === true && items[i] === thing.name && !PURPOSE.test(thing.name)),
   }));
 }

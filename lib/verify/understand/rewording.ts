@@ -144,6 +144,14 @@ const SWAPS = [
       `does not ${{ read: "read", imported: "import", required: "import" }[verb] ?? "use"} ${thing}`,
   ),
   swap("(?:[Ii]ts|[Tt]he) (?:error )?message is ([\"'].+)", (text) => `has the whole message ${text}`),
+  swap(
+    `${ITS}(fields|members|methods) are (\\S+(?: (?:, |and |, and )\\S+)+)`,
+    (owner = "", noun, list) => `${owner} has ${list} ${noun} ; those alone`,
+  ),
+  swap(
+    `${ITS}(?:parameter|argument) is (?:named|called) (\\w+)`,
+    (owner = "", name) => `${owner} has a \`${name}\` parameter`,
+  ),
   swap("(?:the )?result is (.+)", (type) => `returns ${type}`),
   swap(
     `${ITS}first (?:parameter|argument|param|arg) is (.+?)(?: ,)? and the second(?: \\w+)? is (.+)`,

@@ -79,7 +79,7 @@ function readStatement(words: string, context: Context): Reading[] {
       ),
     ];
   };
-  const one = (phrase = ""): string | undefined => readValue(phrase, true);
+  const one = (phrase = ""): string | undefined => (phrase === "none" ? phrase : readValue(phrase, true));
   const items = (phrase = ""): (string | undefined)[] =>
     splitList(phrase.replace(/ (with|on|to) | (?=--?\w)/g, " and ")).map((item) =>
       one(item.replace(/^(the|an?) /, "")),

@@ -12,6 +12,8 @@ export interface Subject {
   invented?: boolean;
   /** The name is what the target's line assigns, so only its value can be checked. */
   onLine?: boolean;
+  /** The words only describe something, which is taken to be the target. */
+  isDescribed?: boolean;
 }
 
 export const targetOf = ({ owner, name }: Subject): Target => (name ? within(owner, name.split(".")) : owner);
@@ -180,7 +182,7 @@ function declaredSubjects(phrase: string, context: Context): Subject[] {
   const isCalledSo = target.lines
     ? words.length === 1 && quoted.includes(nameIn(head) ?? "")
     : !words.some(isName) && words.flatMap(partsOfNames).every(isOwnPart);
-  const itself: Subject[] = isCalledSo || describes ? [{ owner: target }] : [];
+  const itself: Subject[] = isCalledSo || describes ? [{ owner: target, isDescribed: !isCalledSo }] : [];
 
   // Whatever words are used for a constant, its value is what the claim is about.
   if (

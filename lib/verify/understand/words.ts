@@ -85,7 +85,7 @@ export function toWords(sentence: string): string {
     .replace(/([,;])(?= |$)/g, " $1")
     .replace(/(?<![\d)]) [-–—]+ (?!\d)|(?<=[a-z]{2}): (?=(?:it|its|there|no) )/g, " ; ")
     .replace(/ & /g, " and ")
-    .replace(/(?<=\w) \/ (?=\w)/g, " , ")
+    .replace(/(?<=\w) \/ (?=[A-Za-z])/g, " , ")
     .replace(/ +/g, " ")
     .trim();
 }

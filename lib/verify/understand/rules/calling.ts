@@ -34,7 +34,7 @@ function parameterItem(phrase: string): string | undefined {
     !hasArticle ||
     second === undefined ||
     words.length > 5 ||
-    / (that|which|with|for|when|as|not|no|is|followed|,)( |$)/.test(phrase)
+    / (that|which|with|for|when|as|not|no|is|followed|defaulting|and|,)( |$)/.test(phrase)
   )
     return undefined;
   return words.length === 2 && /^`?[a-z]\w*[A-Z_]\w*`?$/.test(second) ? reveal(second) : reveal(words.join(" "));

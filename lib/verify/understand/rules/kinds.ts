@@ -45,6 +45,8 @@ function kindCheck(word: string, subject: Subject, byKeyword: boolean): Check | 
     return check(itself, "contains", `${itself.symbol.at(-1)} =`);
   if (word === "unexported") return check(itself, "is", "private");
   if (word === "positional") return check(subject.owner, "keyword-only", subject.name ?? "", { negated: true });
+  // "The callback is required", said of a function, is about something that it takes.
+  if (/^(optional|required|mandatory)$/.test(word) && subject.isDescribed) return undefined;
   if (MODIFIER.test(word) || word === "instance") return modifierCheck(word, subject.owner, subject.name);
   if (word === "@deprecated") return check(itself, "is", "deprecated");
   if (/^(classmethod|dataclass|cached_property|abstractmethod|@.+)$/.test(reveal(word)))
@@ -113,7 +115,9 @@ const isOfType: Read = ([manner = "", phrase = ""], subject, { evidence }) => {
   const isGo = subject.owner.location.endsWith(".go");
   return [
     mayBeValue
-      ? hasValue(subject, reveal(phrase), { verifiesOnly: /^[a-z]+$/.test(phrase) || /alias/.test(manner) })
+      ? hasValue(subject, reveal(phrase), {
+          verifiesOnly: /^[a-z]+$|^[*[]\S*[A-Za-z]$/.test(phrase) || /alias/.test(manner),
+        })
       : undefined,
     name
       ? complete(check(targetOf(subject), isGo ? "implements" : "extends", name, { verifiesOnly: !isOfSymbol || isGo }))
@@ -143,10 +147,8 @@ export const KINDS: Rule[] = [
   rule("(?:must|has to|can only) be passed (?:by|as a) keyword(?: argument)?", (_, { owner, name }) =>
     complete(modifierCheck("keyword-only", owner, name)),
   ),
-  rule("(accepts|takes|can be|may be) (.+ or .+)", ([verb = "", phrase = ""], subject) =>
-    [subject.name || / be$/.test(verb) ? hasType(subject, readType(phrase)) : undefined].map(
-      (each) => each && lenient(each),
-    ),
+  rule("(?:accepts|takes|can be|may be) (?:either )?(.+ or .+)", ([phrase = ""], subject) =>
+    [hasType(subject, readType(phrase))].map((each) => each && lenient(each)),
   ),
   rule("is recursive", (_, subject) =>
     complete(check(targetOf(subject), "calls", targetOf(subject).symbol.at(-1), { verifiesOnly: true })),

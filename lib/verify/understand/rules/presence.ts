@@ -115,7 +115,7 @@ export const PRESENCE: Rule[] = [
         : undefined,
   ),
   rule(
-    "is (?:among|one of|attached to|put on|on) (?:the |its )?(?:module's )?(?:named )?(?:module\\.)?exports()",
+    "is (?:among|one of|part of|attached to|put on|on) (?:the |its )?(?:module's )?(?:named )?(?:module\\.)?exports()",
     here("exports"),
   ),
   rule("is (?:(?:listed |included )?in|part of) (?:the |its )?`?__all__`?()", here("exports")),

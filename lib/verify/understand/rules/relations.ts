@@ -43,6 +43,17 @@ const uses: Read = ([word = ""], subject) => {
   return complete(...inFile, check(target, "quotes", code, { verifiesOnly: true }));
 };
 
+/** A class that "has a route decorator" may offer one, and not carry it. */
+const hasDecorator: Read = (parts, subject, context) =>
+  [forEachName("decorator")(parts, subject, context)].flat().map((reading) => {
+    const offered = reading?.checks
+      .filter(({ argument }) => /^\w+$/.test(argument))
+      .map(({ target, argument }) =>
+        check(target, "member", argument, { negated: true, doubtsOnly: true, guessed: true }),
+      );
+    return reading && complete(...(offered ?? []), ...reading.checks);
+  });
+
 const EXTENDS = anyOfWords(
   "extends subclasses inherits_from inherits(?=_[A-Z]) derives_from is_derived_from descends_from embeds is_an?_(?:subclass|subtype|child|extension|kind)_of is_a_class_extending",
 );
@@ -106,7 +117,7 @@ export const RELATIONS: Rule[] = [
   ),
   rule("is decorated (?:with|by|as) (.+)", forEachName("decorator")),
   rule("is wrapped (?:with|by|in) (\\S+)", leniently(forEachName("decorator"))),
-  rule("(?:has|carries|uses) (.+ decorators?|(?:the |an? )?`?@.+)", forEachName("decorator")),
+  rule("(?:has|carries|uses) (.+ decorators?|(?:the |an? )?`?@.+)", hasDecorator),
 
   rule(
     `(?:calls|invokes|delegates to|forwards to|defers to|hands (?:the work |it |everything )?(?:off |over )?to|calls into|is a (?:thin )?wrapper (?:around|over|for)) (.+?)${DEEP}`,

@@ -69,7 +69,7 @@ export const VALUES: Rule[] = [
     `(?:defaults to|is overridden to|falls back (?:to|on)|has (?:an?|the) default(?: value)?(?: of)?|starts (?:out |off )?(?:as|at)|is initiali[sz]ed (?:to|as|with)|is set to|equals|is equal to|maps to|is mapped to|has (?:an?|the) (?:numeric |string )?value(?: of)?|evaluates to) (.+?)${WHEN_ABSENT}`,
     isValue,
   ),
-  rule("is (.+) by default", isValue),
+  rule("is (.+) (?:by default|(?:when|if) (?:omitted|unset))", isValue),
   rule("has a default(?: value)?", (_, { owner, name, onLine }) =>
     name && !onLine ? complete(check(owner, "default", name)) : undefined,
   ),
