@@ -7,7 +7,7 @@ import { StateFolder } from "./project/state.js";
 import { type Fact, View } from "./project/view.js";
 
 /** Counts the corrections of the probes. Raise it with each, so that what they refuted before is probed again. */
-const REVISION = 2;
+const REVISION = 3;
 /** These decide where packages and standard libraries are found. */
 const SETTINGS = ["PATH", "VIRTUAL_ENV", "CONDA_PREFIX", "GOROOT", "GOPATH", "GOMODCACHE"];
 

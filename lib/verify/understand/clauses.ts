@@ -13,11 +13,14 @@ const UNCONDITIONAL =
 const ELSEWHERE = /^(in|on|of|from|by|as|to) /;
 const JOINT = /^(,|;|and|but|that|which|whose|with|while|alongside)$/;
 const TAIL =
-  /^(where|so|for|to|like|because|since|when|via|through|by|in|on|from|as|using|you|we|of|containing|holding|wrapped|saying|indicating|before|after|\(.*\))$/;
+  /^(where|so|for|to|like|because|since|when|via|through|by|in|on|from|as|using|you|we|I|of|containing|holding|wrapped|saying|indicating|before|after|\(.*\))$/;
 /** After these, what follows is a statement of its own, and leaves the first as it is. */
-const APART = /^(,|;|and|but|so|because|since|like|you|we|for \w+ing)( |$)/;
+const APART = /^(,|;|and|but|so|because|since|like|you|we|I|for \w+ing)( |$)/;
 /** What has no X at all has no "X for middleware" either. */
 const NARROWS = /^(for|to|when|that|which) (?!.*(,|;| and | but ))/;
+/** What follows these comments on the statement before, which holds however unsure the comment is. */
+const COMMENT =
+  /^(, )?(so|because|hence|saying|indicating|(which|that|we|you|I) (can|could|would|will|should)) |^before \w+ing/;
 const ELIDED_IS =
   /^(decorated|defined|declared|marked|exported|typed|annotated|an?|async|static|optional|required|private|protected|deprecated|not|readonly|abstract|classmethod|staticmethod|union|variadic|exposed|wrapped|built|composed|initiali[sz]ed|[A-Z][a-z]+[A-Z]\w*)$/;
 /** A sentence may be cut in many ways. These are enough for any that a person writes. */
@@ -147,8 +150,12 @@ export class ClauseReader {
             remarks: [reveal(rest).replace(/^[,;] /, "")],
           })),
         );
-      else if (!HEDGE.test(rest) || /^(, )?(so|because|saying|indicating) |^before \w+ing/.test(rest))
-        partial.push(backs[0] ? joined([front, backs[0]]) : { checks: limited(front), unread: words.slice(at) });
+      else if (!HEDGE.test(rest) || COMMENT.test(rest))
+        partial.push(
+          backs[0] && !COMMENT.test(rest)
+            ? joined([front, backs[0]])
+            : { checks: limited(front), unread: words.slice(at) },
+        );
     }
     return (remarked.length ? remarked : partial).slice(0, MOST);
   }

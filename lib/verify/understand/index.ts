@@ -35,7 +35,7 @@ export function understand(
 ): { readings: Reading[]; fallback: Reading[]; presumed: Reading[] } {
   const context = contextOf(view, subject, expectedEvidence);
   const { kind, target } = context;
-  const { sentence, asides } = withoutAsides(toWords(assertion));
+  const { sentence, asides } = withoutAsides(toWords(assertion), kind === "data" || kind === "package");
   if (sentence.split(" ").length > MOST_WORDS) return { readings: [], fallback: [], presumed: [] };
   const declares = kind === "package" || kind === "folder" || isManifest(subject.place.name);
   const code = assertion.replace(

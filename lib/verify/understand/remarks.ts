@@ -11,9 +11,13 @@ export const FACTUAL = oneOf(`
 export const isRemark = (text: string): boolean =>
   !DENIAL.test(text) && text.split(" ").every((word) => !FACTUAL.test(word) && !isCode(word));
 
-/** Takes out what stands in brackets after a word, unless it is a list that the verb before it needs. */
-export function withoutAsides(words: string): { sentence: string; asides: string[] } {
-  const all = words.split(" ");
+/**
+ * Takes out what stands in brackets after a word, unless it is a list that the verb before it needs.
+ * With `andConclusion`, also an ending such as ", so it can be upgraded".
+ */
+export function withoutAsides(words: string, andConclusion: boolean): { sentence: string; asides: string[] } {
+  const [said = "", ...conclusions] = andConclusion ? words.split(/ , (?=(?:so|hence) )/) : [words];
+  const all = said.split(" ");
   const isAside = (word: string, i: number): boolean =>
     i > 0 &&
     /^\(.*\)$/.test(word) &&
@@ -21,6 +25,6 @@ export function withoutAsides(words: string): { sentence: string; asides: string
     !/\)$/.test(all[i - 1] ?? "");
   return {
     sentence: all.filter((word, i) => !isAside(word, i)).join(" "),
-    asides: all.filter(isAside).map((word) => toWords(reveal(word).slice(1, -1))),
+    asides: [...all.filter(isAside).map((word) => toWords(reveal(word).slice(1, -1))), ...conclusions],
   };
 }

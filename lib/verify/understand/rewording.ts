@@ -49,6 +49,7 @@ export function affirmed(predicate: string): { text: string; negated: boolean } 
     .replace(/^only (returns|lists|contains|has(?= \w+ (?:param|argu))) /, "$1 only ")
     .replace(/^(?:only|just) (takes|accepts) (?=(?:one|two|three) (?:param|argu))/, "$1 exactly ")
     .replace(/^(?:has|contains) no calls? to /, "does not call ")
+    .replace(/^has no (?:import|require) of |^does not import from /, "does not import ")
     .replace(/^lacks /, "has no ");
   if (/^\w+ no (arguments|args|parameters|params|return|value|result)\b/.test(plain))
     return { text: plain, negated: false };

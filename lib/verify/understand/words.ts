@@ -57,7 +57,7 @@ export function toWords(sentence: string): string {
     .replace(/\bfn\b(?= with| that)/g, "function")
     .replace(/\b(1st|2nd|3rd)\b/g, (ordinal) => ["first", "second", "third"][Number(ordinal[0]) - 1] ?? "")
     .replace(
-      /^(?:Note that |As the name suggests,? |[Ss]urprisingly,? )|,? (?:too|anywhere|in here|in this file|in this module)$/gi,
+      /^(?:Note that |(?:As the name suggests|Despite the name|[Ss]urprisingly),? )|(?<=[A-Z]\w*) now$|,? (?:too|anywhere|in here|in this file|in this module)$/gi,
       "",
     )
     .replace(/,? (?:as well as|together with|along with) /g, " and ")

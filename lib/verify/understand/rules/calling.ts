@@ -154,7 +154,7 @@ const returns: Read = ([declared, only, whole = ""], subject, { evidence }) => {
     phrase.replace(/^an? (?:tuple|pair) of |^(?:two|three) values: /, "").replace(/^an? \w+ , (?=[*[]\S+$)/, ""),
   );
   const isResult = (item: string): boolean =>
-    /^(an?|the) (\S+ ){0,2}\S+$|^[^a-z ]\S*$|^(error|bool|string|int|str|bytes|float)$/.test(item) &&
+    /^(an?|the) (\S+ ){0,2}\S+$|^[^a-z ]\S*$|^map\[\S+$|^(error|bool|string|int|str|bytes|float)$/.test(item) &&
     !/ (that|which|with|for|if|when) /.test(item);
   const several = items.length > 1 && !/ or /.test(phrase) && items.every(isResult);
   if (!several && /^an? (tuple|pair) of /.test(phrase) && !phrase.endsWith(")")) return undefined;

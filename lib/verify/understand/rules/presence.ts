@@ -130,7 +130,7 @@ export const PRESENCE: Rule[] = [
       );
     },
   ),
-  rule("is (?:the|its|the module's) default export(?: of this (?:file|module))?", (_, subject) =>
+  rule("is (?:the|its|the module's) default export(?: of (?:this|its) (?:file|module))?", (_, subject) =>
     complete(
       check({ location: subject.owner.location, symbol: [] }, "exports", "default", { refutesOnly: true }),
       check({ location: subject.owner.location, symbol: [] }, "exports", `default ${targetOf(subject).symbol.at(-1)}`),

@@ -87,7 +87,7 @@ export const RELATIONS: Rule[] = [
   }),
   rule(`${EXTENDS} (.+)`, forEachName("extends")),
   rule(
-    "(?:is built on(?: top of)?|builds on|is based on|mixes in|is (?:composed|made up) of) (?!a call)(.+)",
+    "(?:is built on(?: top of)?|builds on|is based on|mixes in|is (?:composed|made up) of) (?!a call)(.+?)(?: as its base class)?",
     leniently(forEachName("extends")),
   ),
   rule("is (?:an?|the) (?:base|parent|super) ?class of (\\S+)", ([heir = ""], subject) => {
