@@ -45,15 +45,3 @@ export function splitOutside(code: string, separator: "," | "=" | "|"): string[]
   }
   return [...parts, code.slice(start).trim()];
 }
-
-/** The expression that some code starts with: up to a comma, a semicolon, a comment or a line that does not go on. */
-export function firstExpression(code: string): string {
-  let depth = 0;
-  const marks = new RegExp(`${STRING.source}|//|/\\*|\\s#|(?<![-+*/|&?:=]\\s*|^\\s*)\\n(?!\\s*[-+|&?:.])|\\S`, "g");
-  for (const { 0: mark, index } of code.matchAll(marks)) {
-    if (/^[([{]$/.test(mark)) depth++;
-    else if (/^[)\]}]$/.test(mark) ? --depth < 0 : depth === 0 && /^([,;\n]|\/[/*]|\s#)$/.test(mark))
-      return code.slice(0, index).trim();
-  }
-  return code.trim();
-}

@@ -427,6 +427,21 @@ func (e Entry) Set(key string, entry []byte, opts *os.File) error { return nil }
      true    Entry.Set | opts is *os.File || opts *os.File`,
   ));
 
+test("sentences about Go's small integers and fixed arrays, and Python's keys and overwritten attributes", () =>
+  expectSentences(
+    {
+      "op.go": "package shop\ntype Op byte\ntype Key [32]byte\nfunc Next() rune { return 0 }",
+      "build.py":
+        'def build(name, extra=None):\n    return extra.get("minify")\nclass Limit:\n    size = 1\nLimit.size = 2',
+    },
+    `true    op.go#Op | is an integer
+     true    op.go#Next | returns an integer
+     unknown op.go#Key | is a byte array
+     unknown build.py#build | accepts a minify option
+     false   build.py#build | accepts a mangle option
+     unknown Limit.size | is 2`,
+  ));
+
 test("sentences about a project's settings", () =>
   expectSentences(
     SERVER,

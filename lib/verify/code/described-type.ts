@@ -6,9 +6,9 @@ import { splitOutside } from "../tokens.js";
 /** The words for a kind of type, and how the four languages write it. A group holds the type's element. */
 const KINDS: [words: RegExp, written: RegExp][] = [
   [/^(string|str|text)$/, /^(?:string|str|String|"[^"]*")$/],
-  [/^(number|numeric)$/, /^(?:number|u?int\d*|float\d*|-?[\d.]+)$/],
+  [/^(number|numeric)$/, /^(?:number|u?int\d*|uintptr|byte|rune|float\d*|-?[\d.]+)$/],
   [/^int$/, /^int$/],
-  [/^integer$/, /^u?int\d*$/],
+  [/^integer$/, /^(?:u?int\d*|uintptr|byte|rune)$/],
   [/^float$/, /^float\d*$/],
   [/^(bool|boolean)$/, /^(?:bool|boolean|true|false)$/],
   [/^byte$/, /^(?:byte|uint8)$/],
@@ -39,7 +39,7 @@ export const isDescription = (type: string): boolean => /^(an?|the) /.test(type)
 const singular = (word: string): string =>
   word !== "bytes" && isTypeWord(word.replace(/s$/, "")) ? word.replace(/s$/, "") : word;
 
-const SCALAR = /^(string|str|text|number|numeric|u?int\d*|integer|float\d*|bool|boolean|byte|rune)$/;
+const SCALAR = /^(string|str|text|number|numeric|u?int\d*|uintptr|integer|float\d*|bool|boolean|byte|rune)$/;
 const LAZY = /^(?:\w+\.)*(?:Async)?(?:Iterator|Generator)\[(.*)\]$/s;
 
 /**
@@ -66,6 +66,8 @@ export function fitsDescription(written: string, description: string): Truth {
   // A variadic parameter is described by its element as often as by its slice.
   if (written.startsWith("..."))
     return anyOf([written.slice(3), `[]${written.slice(3)}`].map((each) => fitsDescription(each, description)));
+  // People call Go's `[32]byte` an array, a list or just bytes.
+  if (/(^|~)\[\w+\][\w*]/.test(written) && /\b(array|list|bytes)\b/.test(description)) return undefined;
   const [, defined = "", beneath] = /^([\w.]*(?:\[[^~]*\])?)~(.+)$/s.exec(written) ?? [];
   if (beneath) return fitsDefined(defined, beneath, description);
   const [, front = "", element] =

@@ -61,8 +61,8 @@ export interface Parameter {
 }
 
 export interface Signature {
-  /** The language passes options as keywords, so a parameter holds some only if its name or type says so. */
-  hasKeywords?: boolean;
+  /** Where options are usually keywords: whether the body may read this key from any parameter. By default it may. */
+  mayReadKey?(name: string): boolean;
   evidence: string;
   /** All of them, in order. */
   parameters: Parameter[];

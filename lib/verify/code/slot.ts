@@ -53,7 +53,9 @@ export function optionAt(signature: Signature, path: string[]): FoundSlot | Answ
     );
   if (found) return found;
   const direct = parameterAt(signature, path);
-  const mayHold = fields.filter((_, i) => !signature.hasKeywords || (given[i] && holdsOptions(given[i])));
+  const mayHold = fields.filter(
+    (_, i) => signature.mayReadKey?.(name) !== false || (given[i] && holdsOptions(given[i])),
+  );
   const answer = strongest([...mayHold.toReversed(), direct].filter(isAnswer)) ?? direct;
   return isAnswer(answer) && !answer.evidence.startsWith(evidence)
     ? { ...answer, evidence: `${evidence}; ${answer.evidence}` }

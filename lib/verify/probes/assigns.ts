@@ -1,11 +1,10 @@
 import { UsageError } from "../../input/errors.js";
-import { escapeRegExp } from "../../input/template.js";
 import { type Answer, strongest, Unknowable, unsure } from "../answer.js";
-import { languageOf } from "../code/load-language.js";
+import { type Assignment, assignmentsIn } from "../code/assignments.js";
 import { regionsOf } from "../code/regions.js";
 import { sameValue } from "../code/same-value.js";
 import { cite, type Region } from "../project/source.js";
-import { firstExpression, respaced } from "../tokens.js";
+import { respaced, tokensOf } from "../tokens.js";
 import type { Probe } from "./probe.js";
 
 function parseAssignment(text: string): { name: string; value: string } {
@@ -14,21 +13,24 @@ function parseAssignment(text: string): { name: string; value: string } {
   throw new UsageError('"assigns" takes name = value, such as statusCode = 204');
 }
 
-/** Each `name = …`, `name := …` and `name: …` in the code, compared with the claimed value. */
-async function assignmentsIn({ source, start, end }: Region, name: string, claimed: string): Promise<Answer[]> {
-  const language = await languageOf(source.path);
-  if (!language) throw new Unknowable(`${source.name} is not read as code; claim "value" or "contains"`);
-  const inert = language.inert(source);
-  const key = escapeRegExp(name);
-  // A colon assigns only in a literal. After `?` or `case` it does something else.
-  const assignment = new RegExp(`(?<![\\w$])${key}\\s*:?=(?![=>])|(?<=(?:^|[{,])[ \\t]*)(["']?)${key}\\1:(?!=)`, "gm");
-  return [...source.text.slice(start, end).matchAll(assignment)].flatMap(({ 0: found, index }) => {
+function judge({ source }: Region, { value, offset }: Assignment, claimed: string): Answer {
+  // Of `options.size || 10`, only the fallback is known. Python's `//` would be read as a comment.
+  const text = value?.replace(/^(?:[\w$.?]+ (?:\|\||\?\?|or) )+(?=[^|?]+$)/, "");
+  const isRead = text !== undefined && !tokensOf(text).includes("//");
+  return {
+    holds: isRead ? sameValue({ text, resolve: () => undefined }, claimed) : undefined,
+    evidence: cite(source, offset),
+  };
+}
+
+/** A call such as `setattr`, a class field or a pattern may assign in a way that is not read. */
+function otherLines({ source, start, end }: Region, read: Assignment[], name: string, value: string): Answer[] {
+  return [...source.text.slice(start, end).matchAll(/^(?!\s*(?:\/\/|#|\*)).+/gm)].flatMap(({ 0: line, index }) => {
     const at = start + index;
-    if (inert.some((each) => each.start < at && at < each.end)) return [];
-    const given = firstExpression(source.text.slice(at + found.length, at + found.length + 2_000));
-    // Of `options.size || 10`, only the fallback is known.
-    const text = /^(?:[\w$.?]+ (?:\|\||\?\?|or) )+([^|?]+)$/.exec(given)?.[1] ?? given;
-    return [{ holds: sameValue({ text, resolve: () => undefined }, claimed), evidence: cite(source, at) }];
+    const isRead = read.some(({ offset }) => offset >= at && offset < at + line.length);
+    return !isRead && line.includes(name.replace(/.*\./, "")) && tokensOf(line).includes(value)
+      ? unsure(`${cite(source, at)}; this line has both the name and the value, and may assign it`)
+      : [];
   });
 }
 
@@ -40,9 +42,14 @@ export const assigns: Probe = {
   async run(inquiry) {
     const { name, value } = parseAssignment(inquiry.argument);
     const regions = await regionsOf(inquiry);
-    const answers = await Promise.all(regions.map((region) => assignmentsIn(region, name, value)));
+    const answers = regions.flatMap((region) => {
+      const all = assignmentsIn(region);
+      if (!all) throw new Unknowable(`${region.source.name} is not read as code; claim "value" or "contains"`);
+      const named = all.filter((each) => `.${each.name}`.endsWith(`.${name}`));
+      return [...named.map((each) => judge(region, each, value)), ...otherLines(region, named, name, value)];
+    });
     return (
-      strongest(answers.flat()) ??
+      strongest(answers) ??
       unsure(`${cite(regions[0].source, regions[0].start)}; its own code assigns nothing to "${name}"`)
     );
   },

@@ -62,7 +62,9 @@ export const ownMembers = perBinding((owner): Map<string, Binding[]> => {
     const bindings = own.get(attribute.name) ?? [];
     if (bindings.every(({ kind }) => kind === "variable")) own.set(attribute.name, [...bindings, attribute]);
   }
-  const later = assignedAfter(owner).filter(({ name }) => !own.has(name) && !name.startsWith("__"));
+  const later = assignedAfter(owner).filter(
+    ({ name }) => (own.get(name) ?? []).every(({ kind }) => kind === "variable") && !name.startsWith("__"),
+  );
   for (const each of later) own.set(each.name, [...(own.get(each.name) ?? []), each]);
   return own;
 });

@@ -82,7 +82,7 @@ function toSignature(lookup: Lookup, binding: Binding, implementation: Binding, 
     evidence,
     parameters,
     returns: returns(view, binding),
-    hasKeywords: true,
+    mayReadKey: (name) => (field(node, "body")?.text() ?? "").split(/\W+/).includes(name),
     mayTake(name) {
       const found = keywords?.field(name);
       if (found && !(isAnswer(found) && found.holds === false)) return `**${keywords?.name} may take it`;

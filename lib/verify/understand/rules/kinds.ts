@@ -1,5 +1,6 @@
 // What something is: its kind or its type.
-import { TRAITS } from "../../code/language.js";
+import type { Verb } from "../../../claims/claim.js";
+import { grammarOf, TRAITS } from "../../code/language.js";
 import { type Check, check, complete, lenient, type Reading } from "../check.js";
 import { MODIFIER } from "../noun-phrase.js";
 import { readType } from "../phrases.js";
@@ -92,7 +93,7 @@ const isSuch: Read = ([manner = "", phrase = ""], subject) => {
 };
 
 /** "X is an Error" may mean that it extends Error, and "X is Infinity" that it has that value. */
-const isOfType: Read = ([manner = "", phrase = ""], subject, { evidence }) => {
+const isOfType: Read = ([manner = "", phrase = ""], subject, { evidence, kind }) => {
   const type = readType(phrase);
   const name = /^an? /.test(phrase) ? /^(?:a )?((?:\w+\.)?\p{Lu}\w*)$/u.exec(type ?? "")?.[1] : undefined;
   const mayBeValue =
@@ -113,15 +114,22 @@ const isOfType: Read = ([manner = "", phrase = ""], subject, { evidence }) => {
     /an? alias/.test(manner) ||
     (/ or /.test(phrase) && !/type/.test(manner));
   const isGo = subject.owner.location.endsWith(".go");
+  // The name of a package does not tell its language.
+  const isOfPackage = kind === "symbol" && !grammarOf(subject.owner.location);
+  const relations: Verb[] = isGo
+    ? ["implements"]
+    : isOfPackage || kind === "package"
+      ? ["extends", "implements"]
+      : ["extends"];
   return [
     mayBeValue
       ? hasValue(subject, reveal(phrase), {
           verifiesOnly: /^[a-z]+$|^[*[]\S*[A-Za-z]$/.test(phrase) || /alias/.test(manner),
         })
       : undefined,
-    name
-      ? complete(check(targetOf(subject), isGo ? "implements" : "extends", name, { verifiesOnly: !isOfSymbol || isGo }))
-      : undefined,
+    ...(name ? relations : []).map((verb) =>
+      complete(check(targetOf(subject), verb, name, { verifiesOnly: !isOfSymbol || relations.includes("implements") })),
+    ),
     asType && (isDoubtful ? lenient(asType) : asType),
   ];
 };
