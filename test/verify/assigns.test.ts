@@ -14,6 +14,7 @@ test("assigns reads statements, declarations and literals of JavaScript, and no 
     },
     `true    a.ts#reply assigns statusCode = 304
      true    a.ts#reply assigns res.statusCode = 304
+     unknown a.ts#reply assigns this.statusCode = 304
      false   a.ts#reply assigns statusCode = 200
      true    a.ts#reply assigns limit = 10
      true    a.ts#reply assigns Accept = "text/html"

@@ -253,3 +253,34 @@ test("a described type is told through aliases, and an import through `export *`
      unknown a.go imports errors
      false   a.go imports github.com/gorilla/context`,
   ));
+
+test("an or between two conditions is no default, and nor is one that other code overrules", () =>
+  expectClaims(
+    {
+      "a.js": `function load(force, stale) { const reload = force || stale; return reload; }
+function applyOpts(o) { if (o.strict === undefined) o.strict = true; }
+class Parser { constructor(opts = {}) { applyOpts(opts); this.strict = !!opts.strict; } }
+class Animal { constructor(legs = 4) { this.legs = legs; } }
+class Bird extends Animal { constructor() { super(2); } }`,
+      "b.ts": 'export function pair(): [string, string] { return ["", ""]; }',
+    },
+    `unknown a.js#load default force = stale
+     unknown a.js#Parser default strict = true
+     true    a.js#Animal default legs = 4
+     unknown a.js#Bird default legs = 4
+     unknown b.ts#pair returns an array of strings`,
+  ));
+
+test("exports that are filled under a second name, by AMD or on a replaced object are not misjudged", () =>
+  expectClaims(
+    {
+      "alias.js": "var api = module.exports = { a: 1 };\nObject.assign(api, { b: 2 });",
+      "amd.js": 'define(["dep"], function (dep) { function run() {} return { run: run }; });',
+      "lost.js": "function main() {}\nmodule.exports = main;\nObject.assign(exports, { a: 1 });",
+    },
+    `true    alias.js exports a
+     unknown alias.js exports b
+     false   alias.js exports c
+     unknown amd.js exports run
+     unknown lost.js exports a`,
+  ));

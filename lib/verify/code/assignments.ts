@@ -11,7 +11,7 @@ export interface Assignment {
   offset: number;
 }
 
-const SCRIPT = ["assignment_expression", "variable_declarator", "pair"];
+const SCRIPT = ["assignment_expression", "augmented_assignment_expression", "variable_declarator", "pair"];
 const KINDS: Partial<Record<Grammar, string[]>> = {
   python: ["assignment", "keyword_argument", "pair"],
   go: ["assignment_statement", "short_var_declaration", "var_spec", "const_spec", "keyed_element"],

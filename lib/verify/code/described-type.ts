@@ -66,8 +66,9 @@ export function fitsDescription(written: string, description: string): Truth {
   // A variadic parameter is described by its element as often as by its slice.
   if (written.startsWith("..."))
     return anyOf([written.slice(3), `[]${written.slice(3)}`].map((each) => fitsDescription(each, description)));
-  // People call Go's `[32]byte` an array, a list or just bytes.
-  if (/(^|~)\[\w+\][\w*]/.test(written) && /\b(array|list|bytes)\b/.test(description)) return undefined;
+  // People call Go's `[32]byte` and TypeScript's `[string, number]` an array, a list or just bytes.
+  if (/(^|~)\[\w+\][\w*]|^(readonly )?\[.+\]$/.test(written) && /\b(array|list|bytes)\b/.test(description))
+    return undefined;
   const [, defined = "", beneath] = /^([\w.]*(?:\[[^~]*\])?)~(.+)$/s.exec(written) ?? [];
   if (beneath) return fitsDefined(defined, beneath, description);
   const [, front = "", element] =

@@ -13,14 +13,19 @@ function parseAssignment(text: string): { name: string; value: string } {
   throw new UsageError('"assigns" takes name = value, such as statusCode = 204');
 }
 
-function judge({ source }: Region, { value, offset }: Assignment, claimed: string): Answer {
+const lastOf = (name: string): string => name.replace(/.*\./, "");
+
+function judge({ source }: Region, { name, value, offset }: Assignment, asked: string, claimed: string): Answer[] {
   // Of `options.size || 10`, only the fallback is known. Python's `//` would be read as a comment.
-  const text = value?.replace(/^(?:[\w$.?]+ (?:\|\||\?\?|or) )+(?=[^|?]+$)/, "");
+  const text = value?.replace(/^(?:[\w$.?]+ (?:\|\||\?\?|or) )+(?=(?:[-\d"'[{A-Z]|true$|false$)[^|?]*$)/, "");
   const isRead = text !== undefined && !tokensOf(text).includes("//");
-  return {
-    holds: isRead ? sameValue({ text, resolve: () => undefined }, claimed) : undefined,
-    evidence: cite(source, offset),
-  };
+  const holds = isRead ? sameValue({ text, resolve: () => undefined }, claimed) : undefined;
+  if (!asked.includes(".") || name.replace(/^(this|self)\./, "") === asked || name === asked)
+    return [{ holds, evidence: cite(source, offset) }];
+  // `me.open` may be `this.open` under another name.
+  return holds === false
+    ? []
+    : [unsure(`${cite(source, offset)}; this assigns ${name}, which may or may not be ${asked}`)];
 }
 
 /** A call such as `setattr`, a class field or a pattern may assign in a way that is not read. */
@@ -28,7 +33,7 @@ function otherLines({ source, start, end }: Region, read: Assignment[], name: st
   return [...source.text.slice(start, end).matchAll(/^(?!\s*(?:\/\/|#|\*)).+/gm)].flatMap(({ 0: line, index }) => {
     const at = start + index;
     const isRead = read.some(({ offset }) => offset >= at && offset < at + line.length);
-    return !isRead && line.includes(name.replace(/.*\./, "")) && tokensOf(line).includes(value)
+    return !isRead && line.includes(lastOf(name)) && tokensOf(line).includes(value)
       ? unsure(`${cite(source, at)}; this line has both the name and the value, and may assign it`)
       : [];
   });
@@ -45,8 +50,8 @@ export const assigns: Probe = {
     const answers = regions.flatMap((region) => {
       const all = assignmentsIn(region);
       if (!all) throw new Unknowable(`${region.source.name} is not read as code; claim "value" or "contains"`);
-      const named = all.filter((each) => `.${each.name}`.endsWith(`.${name}`));
-      return [...named.map((each) => judge(region, each, value)), ...otherLines(region, named, name, value)];
+      const alike = all.filter((each) => lastOf(each.name) === lastOf(name));
+      return [...alike.flatMap((each) => judge(region, each, name, value)), ...otherLines(region, alike, name, value)];
     });
     return (
       strongest(answers) ??

@@ -82,7 +82,7 @@ function toSignature(lookup: Lookup, binding: Binding, implementation: Binding, 
     evidence,
     parameters,
     returns: returns(view, binding),
-    mayReadKey: (name) => (field(node, "body")?.text() ?? "").split(/\W+/).includes(name),
+    mayReadKey: (name) => [`"${name}"`, `'${name}'`].some((key) => field(node, "body")?.text().includes(key)),
     mayTake(name) {
       const found = keywords?.field(name);
       if (found && !(isAnswer(found) && found.holds === false)) return `**${keywords?.name} may take it`;

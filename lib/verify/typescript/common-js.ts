@@ -72,8 +72,7 @@ export function writtenExport(checker: ts.TypeChecker, file: ts.SourceFile, name
     const isLooped = ts.isBinaryExpression(node) && ts.isElementAccessExpression(node.left);
     const isLive = !replacement || (owner !== "exports" && node.pos > replacement.pos);
     return (
-      EXPORTS.test(owner) &&
-      (ts.isObjectLiteralElement(node) || (isLooped && isLive && !ts.findAncestor(node, rebinds)))
+      EXPORTS.test(owner) && (ts.isObjectLiteralElement(node) || isLooped) && isLive && !ts.findAncestor(node, rebinds)
     );
   };
   return writesIn(checker, file).find((each) => each.name === name && !each.guessed && !second && isExported(each));

@@ -1,4 +1,5 @@
 // The value that a function gives to a parameter, or to a field of one, that its caller leaves out.
+import { escapeRegExp } from "../../input/template.js";
 import { agreed } from "../answer.js";
 import type { Initializer } from "../code/language.js";
 import type { Fallback } from "../code/named-type.js";
@@ -40,12 +41,28 @@ function derives({ condition, whenTrue, whenFalse }: ts.ConditionalExpression): 
   return /typeof|[<>]|\.is[A-Z]|instanceof/.test(test) || (converts(whenTrue) && !converts(whenFalse));
 }
 
+/** `force || stale` and `url || hasPath()` ask whether either is so. A default is a literal, a constant or something new. */
+const isCondition = (node: ts.Node): boolean =>
+  ts.isBinaryExpression(node) &&
+  operatorOf(node) === "||" &&
+  /^(?!true$|false$|null$|new |default|process\.)[a-z(!]/.test(node.right.getText()) &&
+  !ts.isFunctionLike(unwrapped(node.right));
+
+/** Whether other code of the file sets a field of this name, as a helper that fills in options does. */
+function isSetElsewhere(read: ts.Node, name: string): boolean {
+  const own = scopeOf(read);
+  const { text } = read.getSourceFile();
+  const assignment = new RegExp(`(?<!\\b(?:this|self|exports))\\.${escapeRegExp(name)}\\s*(?:\\?\\?|\\|\\|)?=(?!=)`);
+  return assignment.test(text.slice(0, own.pos) + text.slice(own.end));
+}
+
 function replacementsOf(uses: ts.Node[], name: string): Replacement[] {
   const isRead: IsRead = (node) => uses.includes(node);
   const around = new Set<ts.Node>();
   for (const use of uses) ts.findAncestor(use.parent, (each) => around.add(each) && ts.isStatement(each));
   return [...around].flatMap((node) => {
-    const isOther = ts.isConditionalExpression(node) && derives(node) && !isAlike(keptAs(node), name);
+    const isOther =
+      (ts.isConditionalExpression(node) ? derives(node) : isCondition(node)) && !isAlike(keptAs(node), name);
     return (!isOther && replacementIn(node, isRead)) || [];
   });
 }
@@ -96,7 +113,8 @@ export function fieldDefault(checker: ts.TypeChecker, flow: Flow, name: string):
     typeof over === "object"
       ? !uses.some((use) => ts.findAncestor(use, (each) => each === over))
       : over === "unknown" && merged.length > 0;
-  if (flow.opaque || merged.includes("unknown") || isOverruled) return "unknown";
+  const isFilled = flow.escapes && reads.slice(0, 1).some((read) => isSetElsewhere(read, name));
+  if (flow.opaque || isFilled || merged.includes("unknown") || isOverruled) return "unknown";
   const written = [...merged, ...reads.map((read) => ts.isBindingElement(read) && read.initializer)].flatMap((value) =>
     value && value !== "unknown" ? [{ value, after: [] }] : [],
   );

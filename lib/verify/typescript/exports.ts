@@ -64,7 +64,16 @@ const isQuotedIn = (file: ts.SourceFile, name: string): boolean =>
 
 function scriptDoubt(checker: ts.TypeChecker, file: ts.SourceFile, name: string): string | undefined {
   const { replacements, escapes } = commonJsOf(file);
-  const isFilled = writesIn(checker, file).some((each) => EXPORTS.test(each.owner) && mayWrite(each, name));
+  // `var api = module.exports = {}` and `module.exports = api` give the exports a second name.
+  const aliases = replacements.flatMap(({ parent, right }) => [
+    right.getText(),
+    ...(ts.isVariableDeclaration(parent) ? [parent.name.getText()] : []),
+  ]);
+  const isFilled = writesIn(checker, file).some(
+    (each) =>
+      (EXPORTS.test(each.owner) || (aliases.includes(each.owner) && !each.node.getText().includes("prototype"))) &&
+      mayWrite(each, name),
+  );
   if (escapes || isFilled || replacements.length > 1) return "its exports are put together when it runs";
   const [replacement] = replacements;
   if (!replacement) return undefined;

@@ -58,7 +58,16 @@ export function initializerOf(checker: ts.TypeChecker, symbol: ts.Symbol): Initi
   return fromOption(checker, creator, value) ?? expressionOf(checker, fallsBack ? value.right : value);
 }
 
-/** A member that a type declares has the value that its owner's object gives it. */
+/** Whether a base class's constructor sets the member, and this class gives that constructor arguments of its own. */
+function isPassedUp(checker: ts.TypeChecker, owner: ts.Symbol, node: ts.Node, name: string): boolean {
+  const creator = ts.isClassLike(node) ? node.members.find(ts.isConstructorDeclaration) : undefined;
+  if (!creator || !/\bsuper\((?!\)|\.\.\.|\w*[Oo]pt\w*\))/.test(creator.getText())) return false;
+  const declared = checker.getDeclaredTypeOfSymbol(owner).getProperty(name)?.valueDeclaration;
+  const base = ts.findAncestor(declared, ts.isConstructorDeclaration);
+  return base !== undefined && base.parent !== node;
+}
+
+/** A member that a type declares has the value that its owner's object gives it, or that its class passes up. */
 export function withEntry(
   checker: ts.TypeChecker,
   member: Entity | Answer,
@@ -66,6 +75,8 @@ export function withEntry(
   name: string,
 ): Entity | Answer {
   const node = owner.valueDeclaration;
+  if (!isAnswer(member) && node && isPassedUp(checker, owner, node, name))
+    return { ...member, initializer: () => "unknown" };
   if (isAnswer(member) || !node || !ts.isVariableDeclaration(node) || !node.type) return member;
   const entry = entryOf(checker, node.name, name);
   return typeof entry === "object" ? { ...member, initializer: () => expressionOf(checker, entry) } : member;

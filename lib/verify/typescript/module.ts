@@ -136,6 +136,8 @@ export function fileModule(view: View, source: Source): Module {
       return toEntity(compilation, symbol ? [symbol] : [], [file]);
     },
     exported(name) {
+      if (!module && /^define\(/m.test(source.text))
+        return unsure(`${cite(source, 0)}; it is an AMD module, whose exports are what its function returns`);
       const mayBeCommonJs = /\bexports\b/.test(source.text) && !ts.isExternalModule(file);
       const answer = module
         ? exported(compilation, module, name)
