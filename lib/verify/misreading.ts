@@ -48,7 +48,9 @@ function absentName({ verb, argument, negated }: Check, { status, evidence }: Fi
 
 /** An invented name is nowhere. One that the target has in some other role is what the sentence meant. */
 async function hasOtherRole({ verb, target, negated }: Check, name: string, sentence: Sentence): Promise<boolean> {
-  if (target.symbol.length === 0) return false;
+  // A script that exports one class may be spoken of as that class.
+  if (target.symbol.length === 0)
+    return verb !== "exports" && holds(check({ ...target, symbol: ["default"] }, "member", name), sentence);
   if (target.symbol.at(-1) === name && verb !== "parameter") return true;
   if (verb === "has" && (await holds(check(target, "mentions", name), sentence))) return true;
   // "The default hooks have no X" may speak of an object within the target.
@@ -96,7 +98,13 @@ export async function isMisread(
     return fails(check(sentence.subject.target, "quotes", sentence.evidence), sentence);
   const absent = absentName(asked, finding);
   if (absent && (await hasOtherRole(asked, absent, sentence))) return true;
-  if (!isRefuted || asked.negated) return false;
+  // Among several names of one list, a missing one is a name too.
+  const isListed =
+    absent &&
+    /^[A-Z]/.test(absent) &&
+    reading.checks.filter(({ verb }) => verb === asked.verb).length > 2 &&
+    reading.unread.length === 0;
+  if (!isRefuted || asked.negated || (isListed && !sentence.evidence.includes(absent))) return false;
   if (isCut(reading, sentence.assertion) && isFromWords(asked, absent) && (await standsInTarget(sentence))) return true;
   return isAtOddsWithEvidence(asked, absent, sentence) && isMoreThanName(sentence.evidence) && standsInTarget(sentence);
 }

@@ -238,7 +238,7 @@ test("a true sentence that could be misread is not refuted, and a false one is n
      unknown page.ts#Short | inherits size from Page
      true    lint.yaml | vet is among the enabled linters || vet
      false   lint.yaml | errcheck is among the enabled linters || errcheck
-     unknown read.go#Read | just returns io.EOF
+     true    read.go#Read | just returns io.EOF
      unknown any.py#make | accepts arbitrary keyword arguments
      unknown old.ts#old | is marked deprecated in its JSDoc || @deprecated
      unknown old.ts#old | takes an optional third argument with a force flag
@@ -440,6 +440,31 @@ test("sentences about Go's small integers and fixed arrays, and Python's keys an
      unknown build.py#build | accepts a minify option
      false   build.py#build | accepts a mangle option
      unknown Limit.size | is 2`,
+  ));
+
+test("sentences about returned values, lists of names, channels and a script's one class", () =>
+  expectSentences(
+    {
+      "fifo.js": "module.exports = class FastQueue { peek() {} };",
+      "router.js": `function Session() {}
+Session.load = function load(text) { return parse(text); };
+function use(...middleware) {}`,
+      "config.py": "class Kind:\n    Bare = 1\n    Basic = 2\ndef configure(ignore=None, extend=None): ...",
+      "pool.go": "package shop\ntype limiter chan struct{}\nfunc Get(keys ...string) {}\nfunc Clear() {}",
+      "package.json": '{ "scripts": { "test": "vitest run" }, "peerDependencies": { "@nest/core": "^11.0.0" } }',
+    },
+    `true    fifo.js | the FIFO class has a peek method || peek
+     true    router.js#Session.load | is static
+     true    router.js#Session.load | just returns parse(text)
+     true    router.js#use | collects its arguments in a rest parameter called middleware
+     false   config.py#Kind | has the members Bare, Basic and Dotted || class Kind
+     true    config.py#configure | accepts ignore and extend, both defaulting to None || ignore=None, extend=None
+     false   pool.go#limiter | is a chan int
+     true    pool.go#Get | is variadic over string keys
+     false   pool.go#Clear | takes a bool argument
+     false   package.json | the test script runs jest
+     true    package.json | @nest/core is a peer dependency at ^11.0.0
+     true    package.json | express is not among the dependencies or devDependencies`,
   ));
 
 test("sentences about a project's settings", () =>

@@ -284,3 +284,13 @@ test("exports that are filled under a second name, by AMD or on a replaced objec
      unknown amd.js exports run
      unknown lost.js exports a`,
   ));
+
+test("an inner function that an object hands on under its own name is that function", () =>
+  expectClaims(
+    {
+      "queue.js":
+        "function queue() {\n  var self = { kill: kill };\n  return self;\n  function kill(now) { drain(); }\n}",
+    },
+    `true    queue.js#kill calls drain
+     false   queue.js#kill parameter later`,
+  ));

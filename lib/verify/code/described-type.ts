@@ -53,6 +53,7 @@ function fitsDefined(name: string, beneath: string, description: string): Truth 
   const [, word = ""] = /^(?:(?:an?|the) )?(\w+)(?: (?:number|value|type))?$/.exec(description) ?? [];
   if (!isTypeWord(word) || name.toLowerCase().includes(word.slice(0, 3))) return undefined;
   if (word === "int" && (/^(uint|byte)/.test(beneath) || /\bDuration$/.test(name))) return false;
+  if (word === "error" && beneath === "func") return false;
   if (!SCALAR.test(beneath)) {
     // A struct may be a decimal number, and a slice of bytes may be text.
     return SCALAR.test(word) && !/^(number|numeric|text)$/.test(word) ? false : undefined;
@@ -122,6 +123,8 @@ export function fitsDescription(written: string, description: string): Truth {
     return names.every((name) => PLAIN.test(name)) || KINDS.some(([, other]) => other.test(written))
       ? false
       : undefined;
+  if ([head, written.replace(/<.*/s, "")].every((name) => /^(Weak)?(Map|Set)$/.test(name)))
+    return head.startsWith("Weak") ? false : undefined;
   const isName = /^[A-Z]/.test(head) && !written.toLowerCase().includes(head.toLowerCase());
   return isName && names.every((name) => PLAIN.test(name)) ? false : undefined;
 }

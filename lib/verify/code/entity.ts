@@ -54,7 +54,13 @@ async function nested(
 ): Promise<Entity | Answer> {
   if (inquiry.place.kind !== "file") return absent;
   const { source, outline } = await outlineOf(inquiry);
-  const named = outline.filter(({ path, local }) => (local || path.length > 1) && path.at(-1) === name);
+  const all = outline.filter(({ path, local }) => (local || path.length > 1) && path.at(-1) === name);
+  // `{ kill: kill }` only hands on the function of that name.
+  const handsOn = ({ offset }: Declaration): boolean =>
+    new RegExp(`^${escapeRegExp(name)}(: ${escapeRegExp(name)})?\\s*[,}]`).test(
+      source.text.slice(offset, offset + 200),
+    );
+  const named = all.every(handsOn) ? all : all.filter((each) => !handsOn(each));
   const members = named.filter(({ local }) => !local);
   const [first, ...others] = members.length ? members : named;
   if (first) {

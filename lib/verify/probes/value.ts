@@ -92,7 +92,8 @@ function compare(data: unknown, relation: string | undefined, claimed: string): 
       return true;
     // A script may run another, and an entry may hold it further down.
     return canonical(data).toLowerCase().includes(text.toLowerCase()) ||
-      (typeof data === "string" && (/\b(run|npm|pnpm|yarn|make|node)\b/.test(data) || /^[A-Z]/.test(text)))
+      (typeof data === "string" &&
+        (/(^|&& )run\b|\b(run-[sp]|npm|pnpm|yarn|bun|make|node)\b/.test(data) || /^[A-Z]/.test(text)))
       ? undefined
       : false;
   }

@@ -96,7 +96,7 @@ export function hasTrait(checker: ts.TypeChecker, symbol: ts.Symbol, nodes: ts.D
         ? modified(Static)
         : /\.prototype\.|^this\./.test(first.parent.getText().split("=", 1)[0] ?? "")
           ? false
-          : undefined;
+          : /^[A-Z]\w*[a-z]\w*\.\w+ = function/.test(first.parent.getText()) || undefined;
     case "abstract":
       return modified(Abstract) || unless(inScript || flags & Interface || ts.isTypeElement(first));
     case "readonly":

@@ -160,12 +160,26 @@ export class ClauseReader {
     return (remarked.length ? remarked : partial).slice(0, MOST);
   }
 
+  /** In "takes a and b, both strings", what is said of each thing that was just named. */
+  #ofEach(said: string, front: Reading): Reading[] {
+    const predicate = /^defaulting /.test(said)
+      ? said.replace("defaulting", "defaults")
+      : `is ${said.replace(/^(string|number|boolean|int)s$/, "a $1")}`;
+    const parts = front.checks.flatMap((each) => {
+      const thing = lastNamed({ checks: [each], unread: [] });
+      return thing ? [this.#predicate(predicate, thing).find(isWhole)] : [];
+    });
+    return parts.length > 1 && parts.every((part) => part !== undefined) ? [lenient(joined(parts))] : [];
+  }
+
   /** What follows a first statement: more about the same subject, about the thing just named, or a new clause. */
   #continuation(text: string, first: string, front: Reading, subject: Subject): Reading[] {
     const [verb = ""] = first.split(" ");
     const [, joint = "", rest = ""] =
       /^(?:, |; )?(?:(and|but|that|which|whose|with|while|alongside) )?(.*)$/.exec(text) ?? [];
     if (joint === "alongside" && verb === "is") return this.#about(rest, first, subject).map(lenient);
+    const [, shared] = /^(?:both|all|each) (.+)$/.exec(rest) ?? [];
+    if (shared && joint === "") return this.#ofEach(shared, front);
     const named = lastNamed(front);
     const isRelative = /^(that|which|whose|with)$/.test(joint) || (joint === "" && /^\w+(ing|ed) /.test(rest));
     // In "calls X, which does Y", it is not the subject that does Y.

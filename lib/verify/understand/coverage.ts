@@ -130,7 +130,7 @@ function playsItsPart(word: string, before: string, ahead: string, { evidence, t
     !/(^| )(is|sets?|defaults?|equals|back|starts) /.test(before)
   )
     return true;
-  const given = /(?:[=:,]|\|\||\?\?| or) *([^=:,]+?)\)?[;,]?$/
+  const given = /(?:[=:,]|\|\||\?\?| or|\)\((?=")) *([^=:,]+?)\)?[;,]?$/
     .exec(figures(evidence).replace(/"[^"]*"/g, (text) => text.replace(/[=:,]/g, "\0")))?.[1]
     ?.replaceAll("\0", ":");
   const plain = (text = ""): string => figures(text).replace(/[=:,]/g, ":").replace(/^"|"$/g, "").toLowerCase();

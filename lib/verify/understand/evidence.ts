@@ -94,7 +94,7 @@ function mustOccur(word: string, sentence: string, { target, evidence, kind }: C
   const text = reveal(word).replace(/\(\)$/, "");
   if (isAside || kind === "data" || kind === "text") return [];
   // The string might come out of a constant that the evidence names.
-  if (/^(["'])\w[\w-]*\1$/.test(text))
+  if (/^(["'])\w[\w:-]*\1$/.test(text))
     return identifiersIn(evidence).some((name) => /^_?[A-Z]\w*_|^default/i.test(name) && !sentence.includes(name))
       ? []
       : [check(target, "mentions", text.slice(1, -1), { silent: true })];

@@ -36,7 +36,7 @@ const PURPOSE = oneOf(
 
 /** These join one phrase to the next, so a phrase that has one is cut in the wrong place. */
 const GRAMMAR =
-  /^(one|two|three|four|five|six|seven|eight|nine|ten|multiple|several|many|some|all|and|or|but|that|which|whose|with|without|as|to|for|in|on|of|from|by|via|is|are|not|no|when|if|so|like|you|we|can|alongside|instead|through|using|than|only|takes|returns|has|taking|returning|holding|containing|[,;])$/;
+  /^(one|two|three|four|five|six|seven|eight|nine|ten|multiple|several|many|some|all|each|and|or|but|that|which|whose|with|without|as|to|for|in|on|of|from|by|via|is|are|not|no|when|if|so|like|you|we|can|alongside|instead|through|using|than|only|takes|returns|has|taking|returning|holding|containing|[,;])$/;
 
 const singular = (word: string): string => word.replace(/ies$/, "y").replace(/(?<=ss)es$|(?<!s|alia)s$/, "");
 const isRole = (word: string): boolean =>
@@ -90,6 +90,7 @@ function readItem(phrase: string, { evidence, kind, names, target }: Context, in
     .split(" ");
   if (
     all.some((word) => (GRAMMAR.test(word) && evidence !== word) || /^(and|or|[,;])$/.test(word)) ||
+    front === "both" ||
     /(^| )type param|(?<!^an?) (events?|signals?|routes?|headers?|codes?|comments?)$/.test(front)
   )
     return undefined;

@@ -13,7 +13,7 @@ const ABOUT_VERSIONS =
 const ABOUT_DEPENDENCIES =
   oneOf(`${COMMON} depends? dependenc(y|ies) deps? requires? required requirements? declares? declared lists? listed
   pins? pinned pulls uses? needs? not no any range constraint third-party external only just section block marked specifies (dev|peer|optional)Dependenc(y|ies)
-  appears peerDependenciesMeta project.dependencies been dropped removed modules root major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
+  by appears peerDependenciesMeta project.dependencies been dropped removed modules root major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
 const DEPENDING = /depend|(under|in) the \S+ extra$|dev-only|\bdeps?\b|require|\bpin(s|ned)?\b|\buses\b|pulls in/i;
 const VERSION = /^[<>=^~!]{0,2}v?\d+(\.(\d+|x|\*))*([-+][\w.-]*)?(,[<>=!]+[\d.]+)*$/;
 const OPTIONAL_PEER = /\boptional (peer\b|in peerDependenciesMeta)/;
@@ -99,6 +99,7 @@ export function readDependency(sentence: string, context: Context): Reading[] {
     return [];
   // "a dev dependency, not a runtime one" says its first half twice.
   const [said = "", contrast] = sentence
+    .replace(/ (among|in|under) (?:the )?dependencies or devDependencies$/, " listed")
     .replace(/ (?:behind|under|in|via|through) the (\S+) extra$/, " extra")
     .split(/ (?:, |and |but |, but )not (?=an? |in |under |(?:dev|peer)?[dD]ependencies)| rather than /);
   const words = wordsOf(said);
@@ -112,7 +113,7 @@ export function readDependency(sentence: string, context: Context): Reading[] {
   const named = words.filter((word) => !VERSION.test(word) && !ABOUT_DEPENDENCIES.test(word) && !isOwn(word, context));
   // To list or pin a package says nothing of its group, and "depends on" may or may not count development.
   const group =
-    groupOf(said) ??
+    groupOf(named.reduce((rest, name) => rest.replace(name, ""), said)) ??
     ((range && !/requir|depend/.test(said)) ||
     /\b(lists?|listed|mentioned|declares?|declared|pins?|pinned|uses?)\b/.test(said)
       ? "any"

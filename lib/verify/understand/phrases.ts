@@ -3,6 +3,10 @@ import { isTypeWord } from "../code/described-type.js";
 import { isCode, oneOf, reveal } from "./words.js";
 
 export const NUMBERS = "zero one two three four five six seven eight nine ten".split(" ");
+export const COUNT = `(?:exactly |only |just )?(\\d|${NUMBERS.join("|")}|no|a single)`;
+export const countOf = (word: string): string =>
+  String({ no: 0, "a single": 1 }[word] ?? Math.max(NUMBERS.indexOf(word), Number(word) || 0));
+
 const UNIT = oneOf("ms milliseconds? s secs? seconds? mins? minutes? hours? days? bytes? [KMG]i?B");
 /** What is counted, where the word changes nothing about the figure. */
 const COUNTED = oneOf(
@@ -58,6 +62,8 @@ export function readValue(phrase: string, bare = false): string | undefined {
 
 /** A type that is spelt out, or a description that starts with its article. */
 export function readType(phrase: string): string | undefined {
+  const channel = /^(?:an? )?((?:<-)?chan(?:<-)? \S+)$/.exec(phrase)?.[1];
+  if (channel) return reveal(channel);
   const text = phrase
     .replace(/^(?:of |an? |the )?type |^an? (?:new )?instance of /, (lead) => (lead.includes("instance") ? "a " : ""))
     .replace(/ (?:instance|object|interface)s?$/, "");

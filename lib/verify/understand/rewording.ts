@@ -17,7 +17,7 @@ const VERBS = new RegExp(
     expose offer ship come exist live export re-?export return give hand resolve extend inherit derive descend embed
     get conform call invoke delegate forward wrap instantiate create construct build make end run raise throw import pull
     load mention say use reference read check refer default fall start equal evaluate set look
-    keep consist want yield write defer override map emit pick belong know`)}$`,
+    collect keep consist want yield write defer override map emit pick belong know`)}$`,
 );
 const OTHER_STARTS =
   /^(is|mixes|has|can|may|must|goes|carries|satisfies|relies|subclasses|accesses|touches|passes|only|just|default-exports|inherited|promoted|initiali[sz]es|directly|eventually|ultimately|indirectly|does|do|never|not|lacks)$/;

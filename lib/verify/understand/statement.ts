@@ -89,5 +89,7 @@ export function readStatement(predicate: string, subject: Subject, context: Cont
   const meant = negated
     ? [...unused(text, subject, context), ...readings.flatMap((each) => denied(each, text))]
     : readings;
+  // What "the FIFO class" lacks is not shown by a look at its whole file or package.
+  if (subject.isPart) return meant.map(lenient);
   return subject.guessed ? meant.map((each) => guarded(each, subject, context)) : meant;
 }

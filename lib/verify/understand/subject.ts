@@ -14,6 +14,8 @@ export interface Subject {
   onLine?: boolean;
   /** The words only describe something, which is taken to be the target. */
   isDescribed?: boolean;
+  /** They mean something in a file or a package, and the whole stands in for it. */
+  isPart?: boolean;
 }
 
 export const targetOf = ({ owner, name }: Subject): Target => (name ? within(owner, name.split(".")) : owner);
@@ -37,6 +39,7 @@ const WHOLE = oneOf(
 const NO_SUBJECT =
   /(^| )(is|are|has|have|takes|returns|not|no|nothing|never|as|can|to|with|when|if|unless|or|but|may|might|should|would|was|were|unlike|returned|resulting|result|[,;])( |$)/i;
 
+const isPartOf = ({ symbol, lines }: Target, noun: string): boolean => symbol.length === 0 && !lines && PART.test(noun);
 const isConstructor = (word: string): boolean => /^(constructor|__init__|initiali[sz]er)$/.test(reveal(word));
 const isOwnName = (word: string, { names }: Context): boolean =>
   names.some((name) => name.toLowerCase() === reveal(word).toLowerCase());
@@ -113,8 +116,7 @@ function ownSubject(words: string[], phrase: string, context: Context): Subject[
     !target.lines &&
     (alone !== undefined || /function|class/.test(phrase));
   const whole: Subject[] = isWhole ? [{ owner: file, name: "default", guessed: true, invented: true }] : [];
-  const isPart = target.symbol.length === 0 && !target.lines && PART.test(last) && !isOwnName(last, context);
-  const itself = { owner: target, guessed: isPart };
+  const itself = { owner: target, isPart: isPartOf(target, last) && !isOwnName(last, context) };
   return kind === "package" && !capital
     ? [itself, ...parts]
     : [...parts, ...(isInner && before ? [] : [itself]), ...whole];
@@ -182,7 +184,8 @@ function declaredSubjects(phrase: string, context: Context): Subject[] {
   const isCalledSo = target.lines
     ? words.length === 1 && quoted.includes(nameIn(head) ?? "")
     : !words.some(isName) && words.flatMap(partsOfNames).every(isOwnPart);
-  const itself: Subject[] = isCalledSo || describes ? [{ owner: target, isDescribed: !isCalledSo }] : [];
+  const itself: Subject[] =
+    isCalledSo || describes ? [{ owner: target, isDescribed: !isCalledSo, isPart: isPartOf(target, head) }] : [];
 
   // Whatever words are used for a constant, its value is what the claim is about.
   if (

@@ -1,11 +1,10 @@
-// What a function takes and returns.
+// What a function takes.
 
 import { isTypeWord } from "../../code/described-type.js";
 import { readSignature } from "../../code/pasted-signature.js";
-import { splitOutside } from "../../tokens.js";
 import { check, complete, joined, lenient, type Reading } from "../check.js";
 import { PARAMETER, readThings, type Thing } from "../noun-phrase.js";
-import { NUMBERS, readType, splitList } from "../phrases.js";
+import { COUNT, countOf, NUMBERS, splitList } from "../phrases.js";
 import { type Subject, targetOf } from "../subject.js";
 import { thingChecks } from "../things.js";
 import { anyOfWords, oneOf, reveal } from "../words.js";
@@ -14,7 +13,6 @@ import { type Read, type Rule, rule } from "./rule.js";
 
 const TAKES = anyOfWords("takes accepts wants receives expects is_(?:called|constructed|created|initiali[sz]ed)_with");
 const ARGUMENTS = `(?:positional |separate |required )?${anyOfWords("arguments? args? parameters? params?")}`;
-const COUNT = `(?:exactly |only |just )?(\\d|${NUMBERS.join("|")}|no|a single)`;
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 const PLACE = anyOfWords(`${ORDINALS.join(" ")} last final only sole`);
 const SKIPPED = oneOf("just plain");
@@ -52,9 +50,6 @@ function atPlace(subject: Subject, place: string, item: string | undefined): Rea
   );
 }
 
-const countOf = (word: string): string =>
-  String({ no: 0, "a single": 1 }[word] ?? Math.max(NUMBERS.indexOf(word), Number(word) || 0));
-
 /** Keyword-only parameters are not among "two positional arguments", and there may be some beside those. */
 const counted: Read = ([word = "", positional], subject) => {
   const [target, count] = [targetOf(subject), countOf(word)];
@@ -72,7 +67,8 @@ const isType = (item: string): boolean =>
     item,
   ) &&
     !/ [A-Z]+s?( |$)/.test(` ${item}`)) ||
-  (/^an? (optional )?\w+( of \S+)?$/.test(item) && isTypeWord(item.replace(/^an? (optional )?| of .*/g, "")));
+  (/^an? (optional )?\w+( of \S+)?$/.test(item) && isTypeWord(item.replace(/^an? (optional )?| of .*/g, ""))) ||
+  /^an? (bool|boolean|string|int|integer|float) (argument|parameter)$/.test(item);
 
 /** Each item by its type or by its name; and failing that, all by what they are for. */
 const takes: Read = ([said = ""], subject, context) => {
@@ -148,37 +144,6 @@ const supports: Read = (parts, subject, context) =>
         each && (/ (option|flag|setting|parameter|argument|keyword)s?$/.test(parts[0] ?? "") ? each : lenient(each)),
     );
 
-const returns: Read = ([declared, only, whole = ""], subject, { evidence }) => {
-  const phrase = whole.replace(/ (?:, )?(?:and|with) no error$/, "");
-  const items = splitList(
-    phrase.replace(/^an? (?:tuple|pair) of |^(?:two|three) values: /, "").replace(/^an? \w+ , (?=[*[]\S+$)/, ""),
-  );
-  const isResult = (item: string): boolean =>
-    /^(an?|the) (\S+ ){0,2}\S+$|^[^a-z ]\S*$|^map\[\S+$|^(error|bool|string|int|str|bytes|float)$/.test(item) &&
-    !/ (that|which|with|for|if|when) /.test(item);
-  const several = items.length > 1 && !/ or /.test(phrase) && items.every(isResult);
-  if (!several && /^an? (tuple|pair) of /.test(phrase) && !phrase.endsWith(")")) return undefined;
-  const type = several
-    ? `(${items.map((item) => reveal(/^(an?|the) /.test(item) ? item : `a ${item}`)).join(", ")})`
-    : (readType(items.length === 1 ? (items[0] ?? "") : phrase) ?? /^(?:an?|the) [a-z]+$/.exec(phrase)?.[0]);
-  if (type === undefined) return undefined;
-  if ((only || phrase !== whole) && !several && /^(a |\*)/.test(type))
-    return complete(check(targetOf(subject), "returns", `(${type.replace(/^\*/, "a *")})`));
-  // These are values too, which a function of a wider type may return.
-  const listsValues =
-    /^\(/.test(phrase.replace(/^.* of /, "")) &&
-    splitOutside(reveal(phrase).replace(/^.*?\(|\)$/g, ""), ",").some(
-      (each) => /^([a-z_]+|True|False)$/.test(each) && !isTypeWord(each) && !/^(any|error|None)$/.test(each),
-    );
-  const value = /^(?:a )?(None|True|False|this)$/.exec(type)?.[1];
-  return complete(
-    check(targetOf(subject), "returns", value ?? type, {
-      verifiesOnly:
-        (value !== undefined && value !== "this" && !declared && !evidence.endsWith(`-> ${value}`)) || listsValues,
-    }),
-  );
-};
-
 export const CALLING: Rule[] = [
   rule(
     `(?:${TAKES}|has|declares) ${COUNT} (positional )?${ARGUMENTS}(?: (?:besides|other than|apart from|except|beyond) (?:self|the receiver))?`,
@@ -189,12 +154,12 @@ export const CALLING: Rule[] = [
     (_, subject) => inOrder(subject, ["...", "..._"]),
   ),
   rule(
-    `(?:is variadic (?:over|in)|${TAKES} (?:an? |.+ as )?(?:variadic(?: list of)?|any number of|a variable number of)) (?!positional )(\\S+)(?: ${ARGUMENTS}| values)?`,
-    ([type = ""], subject) =>
+    `(?:is variadic (?:over|in)|${TAKES} (?:an? |.+ as )?(?:variadic(?: list of)?|any number of|a variable number of)) (?!positional )(\\S+)(?: ${ARGUMENTS}| values| (\\w+))?`,
+    ([type = "", name], subject) =>
       joined(
         [
           ["...", "..._"],
-          ["...", `a ${reveal(type)}`],
+          ["...", `a ${name ? `${name} ` : ""}${reveal(type)}`],
         ].flatMap((items) => inOrder(subject, items) ?? []),
       ),
   ),
@@ -240,34 +205,11 @@ export const CALLING: Rule[] = [
     const both = inOrder(subject, ["...", ...items, "..."]);
     return both && joined([both, complete(check(targetOf(subject), "parameters", `order: ${items.join(", ")}`))]);
   }),
+  rule(
+    "(?:has|takes|collects (?:its |the )?(?:extra )?arguments in) a rest parameter (?:named|called) (\\w+)",
+    ([name], subject) => complete(check(targetOf(subject), "parameter", `...${name}`)),
+  ),
   rule(`${TAKES} (.+)`, takes),
   rule("(?:requires|needs) (.+)", requires),
   rule("(?:supports|allows|can be (?:called|constructed|created) with) (.+)", supports),
-
-  rule("(?:returns (?:nothing|void|no (?:value|result)s?)|has no return (?:value|type)s?)", (_, subject) =>
-    complete(check(targetOf(subject), "returns", "nothing")),
-  ),
-  rule(`returns ${COUNT} (?:values|results)`, ([count = ""], subject) =>
-    complete(
-      check(
-        targetOf(subject),
-        "returns",
-        `(${Array(Number(countOf(count)))
-          .fill("a value")
-          .join(", ")})`,
-      ),
-    ),
-  ),
-  rule(
-    "(?:returns|gives back|gives you|gives(?= \\(| an? \\S+$)|hands back|(is (?:typed|declared|annotated) (?:as returning|to return)|has (?:the |an? )?return (?:type|annotation)(?: of)?)) (only |just )?(.+)",
-    returns,
-  ),
-  rule("resolves (?:to|with) (.+)", ([phrase = ""], subject) => {
-    const type = phrase === "nothing" ? "void" : readType(phrase);
-    return type === undefined
-      ? undefined
-      : complete(
-          check(targetOf(subject), "returns", type.startsWith("a ") ? `a Promise of ${type}` : `Promise<${type}>`),
-        );
-  }),
 ];

@@ -2,8 +2,9 @@ import { CALLING } from "./calling.js";
 import { KINDS } from "./kinds.js";
 import { PRESENCE } from "./presence.js";
 import { RELATIONS } from "./relations.js";
+import { RETURNING } from "./returning.js";
 import type { Rule } from "./rule.js";
 import { VALUES } from "./values.js";
 
 /** Where several fit a sentence, the earlier is tried first. */
-export const RULES: Rule[] = [...RELATIONS, ...CALLING, ...VALUES, ...KINDS, ...PRESENCE];
+export const RULES: Rule[] = [...RELATIONS, ...CALLING, ...RETURNING, ...VALUES, ...KINDS, ...PRESENCE];

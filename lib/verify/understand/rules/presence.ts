@@ -31,13 +31,13 @@ const ownThings: Read = (parts, subject, context) => {
   return { ...reading, checks };
 };
 
-function isThere({ owner, name, guessed }: Subject, verb: Verb, context: Context): Reading | undefined {
+function isThere({ owner, name, isPart }: Subject, verb: Verb, context: Context): Reading | undefined {
   if (name)
     return complete(
       check(owner, verb === "exports" && owner.symbol.length ? "has" : verb, pathOf(name, owner, context)),
     );
   const [top, member] = owner.symbol;
-  if (verb !== "exports") return guessed ? undefined : complete(check(owner, "exists"));
+  if (verb !== "exports") return isPart ? undefined : complete(check(owner, "exists"));
   if (!top) return undefined;
   return complete(member ? check(owner, "is", "public") : check({ ...owner, symbol: [] }, verb, top));
 }
@@ -138,8 +138,10 @@ export const PRESENCE: Rule[] = [
   ),
   rule("(?:is (?:re-?)?exported()|(?:re-?exports|exports|exposes) (\\S+)) (?:under the name|as) (\\S+)", isRenamed),
   rule("(?:exports|exposes) (.+) as a named export", things("exports")),
-  rule("(?:keeps|holds|stores) (an? \\S+) in (?:its|the|an?) (\\S+) field", ([type, name], subject, context) =>
-    things("member")([`a \`${name}\` field of type ${type}`], subject, context),
+  rule(
+    "(?:keeps|holds|stores) (an? \\S+) in (?:(?:its|the|an?) (\\S+) field|(?:its |the )?field (\\S+))",
+    ([type, before, after], subject, context) =>
+      things("member")([`a \`${before ?? after}\` field of type ${type}`], subject, context),
   ),
   rule("consists of (.+)", leniently(things("member"))),
   rule("has a default export", (_, subject) => complete(check(targetOf(subject), "exports", "default"))),
@@ -147,15 +149,20 @@ export const PRESENCE: Rule[] = [
     "(?:default-exports|exports (?=.+ as (?:its |the )?default))(?: ?the)? ?(\\S+)(?: \\w+)??(?: as (?:its |the )?default(?: export)?)?",
     ([name = ""], subject) => complete(check(targetOf(subject), "exports", `default ${reveal(name)}`)),
   ),
-  rule("(?:re-?exports|exports) (.+)", (parts, subject, context) => {
-    const named = things("exports")(parts, subject, context);
-    if (!named || Array.isArray(named)) return named;
-    // `module.exports = X` exports X, though not by that name.
-    const whole = named.checks.map((each, i) =>
-      i === 0 && each.verb === "exports" ? { ...each, argument: `default ${each.argument}`, verifiesOnly: true } : each,
-    );
-    return [named, /\bnamed export/.test(parts[0] ?? "") ? undefined : { ...named, checks: whole }];
-  }),
+  rule(
+    "(?:re-?exports|exports) (.+?)(?: at (?:the|its) top level(?: of the (?:module|package))?)?",
+    (parts, subject, context) => {
+      const named = things("exports")(parts, subject, context);
+      if (!named || Array.isArray(named)) return named;
+      // `module.exports = X` exports X, though not by that name.
+      const whole = named.checks.map((each, i) =>
+        i === 0 && each.verb === "exports"
+          ? { ...each, argument: `default ${each.argument}`, verifiesOnly: true }
+          : each,
+      );
+      return [named, /\bnamed export/.test(parts[0] ?? "") ? undefined : { ...named, checks: whole }];
+    },
+  ),
   rule(
     "is (?:an? |one of the )?((?:\\S+ ){0,2})(method|field|member|property|attribute|option|parameter|argument|key|value|function|class|constant)s? (?:defined |declared )?(?:on|of|in) (?:the )?(.+?)(?: defined here)?",
     isMemberOf,
