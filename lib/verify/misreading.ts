@@ -32,8 +32,8 @@ const isCut = ({ checks, unread }: Reading, assertion: string): boolean =>
 /** Whether a check took plain words for a name, a type or a list. */
 const isFromWords = ({ verb }: Check, absent: string | undefined): boolean =>
   absent
-    ? /^[a-z]+$/.test(absent)
-    : /^(member|has|option|parameters?|type|returns|signature|calls|imports)$/.test(verb);
+    ? !/^[\w$]*[A-Z_][\w$]*$/.test(absent)
+    : /^(member|has|option|parameters?|type|returns|signature|calls|imports|default|assigns)$/.test(verb);
 
 /** The name that a check looked for and did not find. */
 function absentName({ verb, argument, negated }: Check, { status, evidence }: Finding): string | undefined {
@@ -66,7 +66,7 @@ function isAtOddsWithEvidence(
   const { evidence } = sentence;
   // The name is real and has another role; or it is a plain word that the author did not take for a name.
   if (absent && evidence.includes(absent)) return verb !== "exports" || / as /.test(evidence);
-  if (absent) return (target.location.endsWith(".go") ? /^[a-z]+$/ : /^[A-Z]?[a-z]+$/).test(absent);
+  if (absent) return (target.location.endsWith(".go") ? /^[a-z]+$|[^\w$#.]/ : /^[A-Z]?[a-z]+$|[^\w$#.]/).test(absent);
   if (verb === "depends-on") return !evidence.toLowerCase().includes(argument.replace(/ .*/, "").toLowerCase());
   // What a function takes says nothing of what it returns.
   const shown = identifiersIn(verb === "returns" ? evidence.replace(/^(?:async )?(?:def|func) .*\(.*/, "") : evidence);

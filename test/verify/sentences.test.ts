@@ -382,7 +382,7 @@ test("a word that the author's own quotation speaks against is not held against 
       "other.go": "package shop\nfunc Assist() {}",
     },
     `true    index.ts | exposes memo under the name unstable_memo || memo as unstable_memo
-     unknown index.ts#isList | the assertion callback is required || assertion
+     false   index.ts#isList | the assertion callback is required || assertion
      unknown layouts.js | exports coloredLayout as well as the British spelling || coloredLayout: 1
      true    stream.js#Parser | extends Writable
      false   stream.js#Parser | extends Writable || class Parser extends Writable
@@ -465,6 +465,21 @@ function use(...middleware) {}`,
      false   package.json | the test script runs jest
      true    package.json | @nest/core is a peer dependency at ^11.0.0
      true    package.json | express is not among the dependencies or devDependencies`,
+  ));
+
+test("a chain of fallbacks, a pair of defaults and a flag of a command are not refuted as one value or name", () =>
+  expectSentences(
+    {
+      "env.js": "var env = opts.env || process.env.NODE_ENV || 'development';",
+      "toc.py": "def toc(min_level=1, max_level=3): ...",
+      "main.go": "package main\nfunc main() { fs.BoolLong(\"quick\", 'q') }",
+      "go.mod": "module example.com/shop/v3\n",
+    },
+    `unknown env.js:1 | env falls back to NODE_ENV and then to 'development'
+     unknown toc.py#toc | takes min_level and max_level, defaulting to 1 and 3
+     unknown main.go | the CLI has a --quick flag
+     true    go.mod | the module path ends in /v3
+     false   go.mod | the module path ends in /v2`,
   ));
 
 test("sentences about a project's settings", () =>

@@ -19,7 +19,9 @@ function judge({ source }: Region, { name, value, offset }: Assignment, asked: s
   // Of `options.size || 10`, only the fallback is known. Python's `//` would be read as a comment.
   const text = value?.replace(/^(?:[\w$.?]+ (?:\|\||\?\?|or) )+(?=(?:[-\d"'[{A-Z]|true$|false$)[^|?]*$)/, "");
   const isRead = text !== undefined && !tokensOf(text).includes("//");
-  const holds = isRead ? sameValue({ text, resolve: () => undefined }, claimed) : undefined;
+  // "Falls back to NODE_ENV" may name an operand before the last.
+  const isOperand = text !== value && tokensOf(value ?? "").includes(lastOf(claimed)) && text !== claimed;
+  const holds = isRead && !isOperand ? sameValue({ text, resolve: () => undefined }, claimed) : undefined;
   if (!asked.includes(".") || name.replace(/^(this|self)\./, "") === asked || name === asked)
     return [{ holds, evidence: cite(source, offset) }];
   // `me.open` may be `this.open` under another name.

@@ -109,6 +109,8 @@ export class ClauseReader {
     for (let at = words.length - 1; at > 0; at--) {
       const word = words[at] ?? "";
       if (word === "of" && words[at - 1] === "one") continue;
+      // In "a and b, enough for a test", the word after the comma starts a remark, and is no item of the list.
+      if (!JOINT.test(word) && words[at - 2] === "," && /^[a-z]+$/.test(words[at - 1] ?? "")) continue;
       const goesOn = JOINT.test(word) || word === "decorated" || (/ing$/.test(word) && inflected(word) !== undefined);
       const fronts =
         goesOn || TAIL.test(word)

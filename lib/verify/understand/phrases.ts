@@ -48,7 +48,11 @@ export function readValue(phrase: string, bare = false): string | undefined {
   const figure = NUMBERS.includes(first) ? String(NUMBERS.indexOf(first)) : reveal(first);
   if (second !== undefined) {
     const items = splitList(text);
-    if (items.length > 1 && !/ or /.test(text) && items.every((item) => /^(["'].*["']|[\d.]+)$/.test(item)))
+    if (
+      items.length > (bare ? 2 : 1) &&
+      !/ or /.test(text) &&
+      items.every((item) => /^(["'].*["']|[\d.]+)$/.test(item))
+    )
       return `[${items.map(reveal).join(", ")}]`;
     if (more.length || !/^-?[\d_.]+$/.test(figure)) return undefined;
     return UNIT.test(second) ? `${figure} ${second}` : COUNTED.test(second) ? figure : undefined;

@@ -144,7 +144,7 @@ const SWAPS = [
     (thing, verb = "") =>
       `does not ${{ read: "read", imported: "import", required: "import" }[verb] ?? "use"} ${thing}`,
   ),
-  swap("(?:[Ii]ts|[Tt]he) (?:error )?message is ([\"'].+)", (text) => `has the whole message ${text}`),
+  swap(`${ITS}(?:error )?(?:message|text) is (".+)`, (owner = "", text) => `${owner} has the whole message ${text}`),
   swap(
     `${ITS}(fields|members|methods) are (\\S+(?: (?:, |and |, and )\\S+)+)`,
     (owner = "", noun, list) => `${owner} has ${list} ${noun} ; those alone`,
@@ -171,7 +171,7 @@ const SWAPS = [
     (thing, place = "") => `${place} has no ${thing}`,
   ),
   swap(
-    `${ITS}default export is (?:(.+) (?:named|called) |the (?=\\S+ \\w+$))?(\\S+)( \\w+)?`,
+    `${ITS}default export is (?:(.+) (?:named|called) |the (?=\\S+ (?:factory )?\\w+$))?(\\S+)(?: factory(?= ))?( \\w+)?`,
     (_, kind, name, noun) => `${name} is the default export${kind || noun ? ` and is ${kind ?? `a${noun}`}` : ""}`,
   ),
   swap(

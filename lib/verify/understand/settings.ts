@@ -97,7 +97,7 @@ function readStatement(words: string, context: Context): Reading[] {
       (runtime = "", version) => about(`${runtime} version`, " = ", [/^go$/i.test(runtime) ? version : `>=${version}`]),
     ],
     [
-      /^(?:[Tt]he build backend is|(?:.* )?(?:builds|built) with|(?:.* )?uses(?= \S+ as (?:its|the) build backend$)) ([a-z][\w-]+)(?: as \w+ build backend)?$/,
+      /^(?:[Tt]he build backend is|(?:.* )?(?:builds|built) with|(?:.* )?uses(?= \S+ as (?:its|the) build backend$)) ([a-z][\w.-]+)(?: as \w+ build backend)?$/,
       (backend = "") =>
         negated || !target.location.endsWith("pyproject.toml")
           ? []
@@ -122,6 +122,10 @@ function readStatement(words: string, context: Context): Reading[] {
     [/^.* with (\S+) set to (\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
     [/^(?:.* )?extends (?:the shared )?(\S+)$/, (base) => includes("`extends`", base)],
     [/^(?:.* )?(?:has|sets|is declared as) ("[\w-]+"): (\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
+    [
+      /^(?:[Tt]he )?module path ends (?:in|with) (\/v\d+)$/,
+      (suffix = "") => about("module path", " includes ", [suffix.slice(1)]),
+    ],
     [/^(?:.* )?(workspaces) are (.+)$/, (keys = "", list) => includes(keys, list)],
     [/^(?:.* )?is (?:an? )?(?:ESM|ES module)(?:-only)?(?: package)?$/, () => about("`type`", " = ", ['"module"'])],
     [

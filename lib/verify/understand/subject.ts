@@ -37,7 +37,7 @@ const WHOLE = oneOf(
   "hook callback wrapper adapter preset plugin middleware point entry entrypoint barrel index API CLI list set table map tuple union options",
 );
 const NO_SUBJECT =
-  /(^| )(is|are|has|have|takes|returns|not|no|nothing|never|as|can|to|with|when|if|unless|or|but|may|might|should|would|was|were|unlike|returned|resulting|result|[,;])( |$)/i;
+  /(^| )(that(?=$)|is|are|has|have|takes|returns|not|no|nothing|never|as|can|to|with|when|if|unless|or|but|may|might|should|would|was|were|unlike|returned|resulting|result|[,;])( |$)/i;
 
 const isPartOf = ({ symbol, lines }: Target, noun: string): boolean => symbol.length === 0 && !lines && PART.test(noun);
 const isConstructor = (word: string): boolean => /^(constructor|__init__|initiali[sz]er)$/.test(reveal(word));
@@ -213,9 +213,12 @@ function declaredSubjects(phrase: string, context: Context): Subject[] {
   }
   const parts = words.flatMap(partsOfNames);
   const camel = parts.map((part, i) => (i ? part[0]?.toUpperCase() + part.slice(1) : part)).join("");
+  // In "the select callback", the noun says what the name before it is.
+  const sorted =
+    words.length === 2 && WHOLE.test(words[1] ?? "") && quoted.includes(words[0] ?? "") ? words[0] : undefined;
   const named = words.filter((word) => isName(word) || (isCode(word) && quoted.includes(word)));
   const guesses = [
-    namedByEvidence(words, evidence),
+    namedByEvidence(words, evidence) ?? sorted,
     named.length === 1 ? nameIn(named[0] ?? "") : undefined,
     camel,
     parts.join("_"),

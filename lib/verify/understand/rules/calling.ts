@@ -22,7 +22,7 @@ function parameterItem(phrase: string): string | undefined {
   const words = phrase.split(" ").filter((word) => !SKIPPED.test(word) && !PARAMETER.test(word.replace(/s$/, "")));
   const [first = "", second] = words;
   const hasArticle = /^(an?|the)$/.test(first);
-  if (/^(not|no|and|or|keyword-only)$/.test(first) || words.some((word) => /^(single|one)$/.test(word)))
+  if (/^(not|no|and|or|both|keyword-only)$/.test(first) || words.some((word) => /^(single|one)$/.test(word)))
     return undefined;
   if (words.length === 1 && !hasArticle)
     return /^[a-z_]\w*$/.test(reveal(first))
@@ -32,7 +32,7 @@ function parameterItem(phrase: string): string | undefined {
     !hasArticle ||
     second === undefined ||
     words.length > 5 ||
-    / (that|which|with|for|when|as|not|no|is|followed|defaulting|and|,)( |$)/.test(phrase)
+    / (that|which|with|for|when|as|not|no|is|followed|defaulting|like|in|after|and|,)( |$)/.test(phrase)
   )
     return undefined;
   return words.length === 2 && /^`?[a-z]\w*[A-Z_]\w*`?$/.test(second) ? reveal(second) : reveal(words.join(" "));

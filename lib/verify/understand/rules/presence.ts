@@ -104,7 +104,7 @@ export const PRESENCE: Rule[] = [
     subject.name ? here("member")(parts, subject, context) : undefined,
   ),
   rule(
-    `(?:is (?:re-?)?exported(?: by name)?|is exposed|is importable|can be imported|is (?:available as )?an? (?:named |public |top-level )?export|is (?:part of|among|one of) the (?:public API|(?:public |named |module's )?exports|exported (?:helpers|functions|names|symbols|types|classes)))${PLACE}`,
+    `(?:is (?:re-?)?exported(?: by name)?|is exposed|is importable|can be imported|is (?:available as )?an? (?:named |public |top-level )?export|is (?:part of|among|one of) the (?:(?:public|exported) API|(?:public |named |module's )?exports|exported (?:helpers|functions|names|symbols|types|classes)))${PLACE}`,
     here("exports"),
   ),
   rule(
@@ -139,7 +139,7 @@ export const PRESENCE: Rule[] = [
   rule("(?:is (?:re-?)?exported()|(?:re-?exports|exports|exposes) (\\S+)) (?:under the name|as) (\\S+)", isRenamed),
   rule("(?:exports|exposes) (.+) as a named export", things("exports")),
   rule(
-    "(?:keeps|holds|stores) (an? \\S+) in (?:(?:its|the|an?) (\\S+) field|(?:its |the )?field (\\S+))",
+    "(?:keeps|holds|stores) (an? \\S+) in (?:(?:its|the|an?) (\\S+) field|(?:its |the |a )?field (?:named |called )?(\\S+))",
     ([type, before, after], subject, context) =>
       things("member")([`a \`${before ?? after}\` field of type ${type}`], subject, context),
   ),

@@ -194,7 +194,7 @@ export const RELATIONS: Rule[] = [
     complete(check(targetOf(subject), "contains", `.${name}`, { verifiesOnly: true })),
   ),
   rule("sets (?:the |an? )?([A-Z]\\w*(?:-\\w+)*) header", ([name], subject) =>
-    ["setHeader('", 'setHeader("', "set('", 'set("', 'Set("'].map((call) =>
+    ["setHeader('", 'setHeader("', "header('", "set('", 'set("', 'Set("'].map((call) =>
       complete(check(targetOf(subject), "contains", `${call}${name}${call.at(-1)},`, { verifiesOnly: true })),
     ),
   ),
@@ -208,7 +208,7 @@ export const RELATIONS: Rule[] = [
     ),
   ),
   rule(
-    `(?:uses|references|reads|checks|looks at|relies on|refers to|accesses|contains|passes) (?:the |an? )?(\\S+)(?: env var| environment variable| option)?${DEEP}`,
+    `(?:uses|references|reads|checks|looks at|relies on|refers to|accesses|contains|passes) (?:the |an? |both )?(\\S+)(?: env var| environment variable| option)?${DEEP}`,
     uses,
   ),
 ];
