@@ -48,11 +48,13 @@ function absentName({ verb, argument, negated }: Check, { status, evidence }: Fi
 
 /** An invented name is nowhere. One that the target has in some other role is what the sentence meant. */
 async function hasOtherRole({ verb, target, negated }: Check, name: string, sentence: Sentence): Promise<boolean> {
+  const isLoose = verb === "default" || (verb === "has" && (target.symbol.length > 0 || !negated));
+  if (isLoose && (await holds(check(target, target.symbol.length ? "mentions" : "contains", name), sentence)))
+    return true;
   // A script that exports one class may be spoken of as that class.
   if (target.symbol.length === 0)
     return verb !== "exports" && holds(check({ ...target, symbol: ["default"] }, "member", name), sentence);
   if (target.symbol.at(-1) === name && verb !== "parameter") return true;
-  if (verb === "has" && (await holds(check(target, "mentions", name), sentence))) return true;
   // "The default hooks have no X" may speak of an object within the target.
   return negated && holds(check(target, "contains", `${name}:`), sentence);
 }
@@ -96,6 +98,8 @@ export async function isMisread(
     return true;
   if (finding.status === "VERIFIED" && isLooseMatch(asked, sentence.evidence))
     return fails(check(sentence.subject.target, "quotes", sentence.evidence), sentence);
+  // The "type" of a function may be what it returns.
+  if (isRefuted && asked.verb === "type" && (await holds({ ...asked, verb: "returns" }, sentence))) return true;
   const absent = absentName(asked, finding);
   if (absent && (await hasOtherRole(asked, absent, sentence))) return true;
   // Among several names of one list, a missing one is a name too.

@@ -228,7 +228,6 @@ test("a true sentence that could be misread is not refuted, and a false one is n
       "web/package.json": '{ "funding": { "type": "patreon" } }',
       "verbs.js": "const defaults = {\n  methods: 'GET,PUT',\n};",
       "isAbsent.ts": "const isAbsent = (value: unknown) => value == null;\nexport default isAbsent;",
-      "match.ts": "export function match(regex: RegExp) {}",
       "tornado.py": "class TornadoRetrying: ...",
     },
     `unknown defaults.ts#defaults | the default hooks object has no beforeRetry key || beforeRetry
@@ -249,7 +248,6 @@ test("a true sentence that could be misread is not refuted, and a false one is n
      true    web/package.json | has no "type" field
      unknown verbs.js:2 | the default methods string includes OPTIONS || methods: 'GET,PUT'
      unknown isAbsent.ts | isAbsent is a named export
-     unknown match.ts#match | takes the pattern as a RegExp parameter named regex || match(regex: RegExp)
      unknown client.ts | Client.fetch() docs
      unknown server.ts | the build writes the server into this file
      unknown left | the project supports left 2
@@ -482,6 +480,36 @@ test("a chain of fallbacks, a pair of defaults and a flag of a command are not r
      false   go.mod | the module path ends in /v2`,
   ));
 
+test("a true sentence is not refuted when it comes with no evidence either", () =>
+  expectSentences(
+    {
+      "app.ts": `export class App { readonly config: Map<string, string> = new Map(); find(key: string): string | null { return null; } }
+export interface Options { label?: string }
+export const debug = debuglog("app");
+export const coloredLayout = 1;
+export function match(regex: RegExp) {}`,
+      "wrap.js": "function wrap() { return { maxRedirects: 21 }; }\nfunction cli(parser) { parser.option('--json'); }",
+      "set.go": `package shop
+import "os"
+func Set(key string, entry []byte) {}
+func Compact(txMaxSize int64) {}
+func ID() int { return os.Getuid() }
+func Params() ([]string, error) { return nil, nil }`,
+    },
+    `true    App.config | is a readonly field of type Map<string, string>
+     unknown App.find | its type is string | null
+     true    app.ts#Options | has label, an optional string
+     unknown app.ts | debug is created with debuglog("app")
+     unknown app.ts | exports coloredLayout as well as the British spelling
+     true    app.ts#match | takes the pattern as a RegExp parameter named regex
+     unknown wrap.js#wrap | maxRedirects defaults to 21
+     unknown wrap.js#cli | defines a --json option
+     unknown set.go#Set | takes only a key and the bytes, so a TTL needs a new method
+     true    set.go#Compact | has an int64 txMaxSize argument
+     unknown set.go#ID | gets the id from os.Getuid
+     unknown set.go#Params | returns a []string plus an error, which the generator can walk`,
+  ));
+
 test("sentences about a project's settings", () =>
   expectSentences(
     SERVER,
@@ -496,6 +524,20 @@ test("sentences about a project's settings", () =>
      false   pyproject.toml | mypy isn't configured as strict
      true    .golangci.yml | the vet linter is enabled
      false   .golangci.yml | errcheck is enabled || errcheck`,
+  ));
+
+test("a real line of code verifies no sentence whose subject it does not name", () =>
+  expectSentences(
+    {
+      "router.go": "package shop\nfunc NewRouter() *Router { return nil }\ntype Router struct { Waits int64 }",
+      "store.js": "function load(sid, fn) {}",
+      "entry.ts": "export interface Entry { value: string }",
+    },
+    `unknown router.go#NewRouter | accepts functional options || func NewRouter() *Router {
+     unknown router.go#Router | Waits is an int || Waits int64
+     unknown router.go#NewRouter | takes a pointer to Options || func NewRouter() *Router {
+     unknown store.js#load | accepts an options argument || function load(sid, fn)
+     unknown entry.ts#Entry | Entry has a key field || export interface Entry { value: string }`,
   ));
 
 test("other prose rests on its evidence, and is not verified beyond it", () =>

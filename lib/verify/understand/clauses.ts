@@ -29,6 +29,11 @@ const MOST = 6;
 const isWhole = ({ unread }: Reading): boolean => unread.length === 0;
 const deniesPresence = ({ verb, negated, doubtsOnly }: Check): boolean =>
   negated && !doubtsOnly && /^(member|has|option|parameter|exports|calls|imports)$/.test(verb);
+/** In "takes only a key and the bytes" and "defaulting to 1 and 3", what follows the cut is more of the same list. */
+const isUnfinished = ({ verb, argument }: Check, rest: string): boolean =>
+  verb === "parameters"
+    ? !argument.endsWith("...") && /^(and|,) (an?|the) /.test(rest)
+    : /^(default|assigns)$/.test(verb) && /^(and|,) (then |["'\d])/.test(rest);
 const lowered = (text: string): string => text.replace(/^[A-Z](?=[a-z]*( |$))/, (letter) => letter.toLowerCase());
 
 /** The thing that a reading has just named, which "that", "which" and "with" then speak of. */
@@ -110,6 +115,7 @@ export class ClauseReader {
       const word = words[at] ?? "";
       if (word === "of" && words[at - 1] === "one") continue;
       // In "a and b, enough for a test", the word after the comma starts a remark, and is no item of the list.
+      if (words[at - 1] === ",") continue;
       if (!JOINT.test(word) && words[at - 2] === "," && /^[a-z]+$/.test(words[at - 1] ?? "")) continue;
       const goesOn = JOINT.test(word) || word === "decorated" || (/ing$/.test(word) && inflected(word) !== undefined);
       const fronts =
@@ -127,7 +133,7 @@ export class ClauseReader {
       const whole = fronts.flatMap((first) => backs.filter(isWhole).map((back) => joined([first, back])));
       if (whole.length) return whole.slice(0, MOST);
       const stands = (each: Check): boolean =>
-        APART.test(rest) ||
+        (APART.test(rest) && !isUnfinished(each, rest)) ||
         (!each.negated &&
           ((UNCONDITIONAL.test(each.verb) &&
             !(
@@ -154,7 +160,7 @@ export class ClauseReader {
         );
       else if (!HEDGE.test(rest) || COMMENT.test(rest))
         partial.push(
-          backs[0] && !COMMENT.test(rest)
+          backs[0] && !COMMENT.test(rest) && !front.checks.some((each) => isUnfinished(each, rest))
             ? joined([front, backs[0]])
             : { checks: limited(front), unread: words.slice(at) },
         );
@@ -189,7 +195,8 @@ export class ClauseReader {
       (/^is an? /.test(first) && !/ (of|for|to|around) /.test(first)) ||
       front.checks.every(({ verb }) => /^(is|async|exists|optional|required|type|decorator|parameters)$/.test(verb));
     if (isRelative && !named && !describesSubject) return [];
-    const about = isRelative && named ? named : subject;
+    const isApposed = joint === "" && /^an? /.test(rest) && verb === "has";
+    const about = (isRelative || isApposed) && named ? named : subject;
     if (/^(holding|containing) /.test(rest)) return this.#predicate(rest.replace(/^\w+/, "is"), about);
     if (joint === "with") return this.#predicate(`has ${rest}`, about).map((each) => (named ? each : lenient(each)));
     if (joint === "whose") {

@@ -99,8 +99,10 @@ const isLiteral = (word: string): boolean => /^(["']|-?\d)/.test(word);
 
 /** Whether a word that is code, a literal or a sign stands in the evidence as it is, and not only in its parts. */
 function standsWhole(word: string, { evidence, line, target, names }: Context): boolean {
+  // `int64` does not show "an int".
+  if (/^(u?int\d*|float\d*|Set|Map)$/.test(word)) return identifiersIn(evidence).includes(word);
   if (/^["']/.test(word)) return figures(evidence).includes(figures(word)) || evidence === word.slice(1, -1);
-  if (/\w[[<]|^[*[@<>=!]/.test(word)) return evidence.replace(/\s/g, "").includes(word.replace(/\s/g, ""));
+  if (/\w[[<{]|^[*[@<>=!]/.test(word)) return evidence.replace(/\s/g, "").includes(word.replace(/\s/g, ""));
   const known = identifiersIn([evidence, line, target.location, ...target.symbol, ...names].join(" "));
   return !/\p{Ll}\p{Lu}|\p{L}[_.]\p{L}/u.test(word) || identifiersIn(word).every((name) => known.includes(name));
 }
@@ -112,6 +114,12 @@ function playsItsPart(word: string, before: string, ahead: string, { evidence, t
       identifiersIn(evidence).includes(word) || SHOWN_BY.some(([said, code]) => said.test(word) && code.test(evidence))
     );
   }
+  const [, pointed] = /^pointer to (?:an? )?(\w+)/.exec(ahead) ?? [];
+  if (pointed) return evidence.includes(`*${pointed}`);
+  // A result's type does not show what is taken.
+  const taken = /(^| )(takes|accepts) (?!.*return)/.test(before) && readSignature(evidence)?.parameters;
+  if (taken && /^(bool|string|error)$/.test(word))
+    return taken.some(({ type = "" }) => type.includes(word.slice(0, 3)));
   // `async def` is somewhere in many a function that is not async.
   if (/^(async|static|private|protected|abstract|readonly|deprecated)$/.test(word))
     return evidence.includes(target.symbol.at(-1) ?? "");
@@ -166,7 +174,9 @@ export function beyondEvidence(written: string[], context: Context): string[] {
       ? SHOWN_BY_SETTING.some(([said, entry]) => said.test(stem) && entry.test(line))
       : OBTAINING.test(stem) && KEEPS_RESULT.test(line));
   const isShortened = (stem: string): boolean =>
-    stem.length > 5 && !FACTUAL.test(stem) && [...shown].some((short) => short.length > 3 && stem.startsWith(short));
+    stem.length > 5 &&
+    !FACTUAL.test(stem) &&
+    partsOfNames(evidence).some((short) => short.length > 3 && stem.startsWith(short));
   const isShown = (part: string): boolean =>
     stems(part).some((stem) => shown.has(stem) || isPlain(stem) || isShortened(stem));
   const isOnLine = (word: string): boolean => /^[A-Za-z]\w*[A-Z_.][\w.]*$/.test(word) && line.includes(word);
@@ -183,6 +193,8 @@ export function beyondEvidence(written: string[], context: Context): string[] {
       !playsItsPart(word, `${words.slice(0, i).join(" ")} `, words.slice(i).join(" "), context)
     )
       return true;
+    // `%j` has no parts that are words.
+    if (/^[%:-]+\w/.test(word)) return !evidence.includes(word);
     // `OPTIONS` is a value, though "options" is a plain word.
     if (/^[A-Z]{4,}$/.test(word) && stems(word.toLowerCase()).some(isPlain)) return !evidence.includes(word);
     const namesFile = target.location.toLowerCase().includes(`.${word.toLowerCase()}rc`);

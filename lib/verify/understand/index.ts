@@ -10,12 +10,13 @@ import { readFileClaim, readPresumption } from "./existence.js";
 import { readDependency, readVersion } from "./packages.js";
 import { isRemark, withoutAsides } from "./remarks.js";
 import { readSetting } from "./settings.js";
-import { DENIAL, toWords } from "./words.js";
+import { DENIAL, identifiersIn, toWords } from "./words.js";
 
 /** A longer assertion is an explanation, and the ways to cut it grow fast. */
 const MOST_WORDS = 40;
 
-const DECLARATION = /^[\w$.#]*[(:<]|^(export|async|def|func|function|class|interface|type|const|static) .*[(=:]/;
+const DECLARATION =
+  /^(?!(?:args|params|parameters|returns|options|note):)[\w$.#]*[(:<]|^(export|async|def|func|function|class|interface|type|const|static) .*[(=:]/;
 
 /** Whether a reading took the name that the evidence singles out for a mere description of the target. */
 function passesOver({ checks, unread }: Reading, sentence: string, { evidence, kind }: Context): boolean {
@@ -23,6 +24,32 @@ function passesOver({ checks, unread }: Reading, sentence: string, { evidence, k
     return false;
   return !checks.some(({ target, argument }) =>
     [...target.symbol, argument].join().toLowerCase().includes(evidence.toLowerCase()),
+  );
+}
+
+/** Whether evidence fails to name what a sentence is about. It may then be true, and still show nothing. */
+function isBesideEvidence({ checks, unread, isTentative }: Reading, { evidence, kind }: Context): boolean {
+  const about = checks.find(({ silent, doubtsOnly }) => !silent && !doubtsOnly);
+  if (!about || unread.length > 0 || isTentative) return false;
+  const { verb, argument, target, guessed, verifiesOnly } = about;
+  if (verb === "value")
+    return (
+      / = [a-z]+$/.test(argument) &&
+      !evidence.includes(argument.replace(/.* = /, "")) &&
+      evidence.includes(argument.replace(/ = .*/, ""))
+    );
+  if (verb === "extends") return kind === "symbol" && !verifiesOnly;
+  if (/^(member|has|option|parameters?|calls)$/.test(verb)) {
+    const shown = identifiersIn(evidence).map((name) => name.toLowerCase());
+    const names = identifiersIn(argument.replace(/\b(an?|the|own|any) /g, "")).filter((name) => name !== "_");
+    return kind === "symbol" && !names.some((name) => shown.includes(name.toLowerCase()));
+  }
+  const name = /[\w$]+(?= =|:)/.exec(argument)?.[0] ?? target.symbol.at(-1);
+  return (
+    name !== undefined &&
+    /^(default|type|is|async|optional|required)$/.test(verb) &&
+    !guessed &&
+    !evidence.replace(/(["'])[^"']*\1(?!:)/g, "").includes(name)
   );
 }
 
@@ -80,22 +107,13 @@ export function understand(
   const isUnderstood = readings.some(
     ({ unread, checks }) => unread.length === 0 && !checks.some(({ guessed, verifiesOnly }) => guessed || verifiesOnly),
   );
-  // Nor is it verified by evidence that does not even name what it is about.
-  const about = readings[0]?.checks.find(({ silent }) => !silent);
-  const name = about && (/[\w$]+(?= =|:)/.exec(about.argument)?.[0] ?? about.target.symbol.at(-1));
-  const isLoose =
-    readings[0]?.unread.length === 0 &&
-    name &&
-    /^(default|type|is|async|optional|required)$/.test(about.verb) &&
-    !about.guessed &&
-    !context.evidence.replace(/(["'])[^"']*\1(?!:)/g, "").includes(name);
+  const isLoose = readings.slice(0, 1).some((first) => isBesideEvidence(first, context));
   const fallback = byEvidence.map(({ checks, unread }) => ({
     checks: checks.map((each) => ({
       ...each,
       verifiesOnly: each.verifiesOnly || (isUnderstood && unread.length > 0 && each.verb === "quotes"),
     })),
-    unread:
-      isLoose || (kind === "symbol" && about?.verb === "extends" && !about.verifiesOnly) ? sentence.split(" ") : unread,
+    unread: isLoose ? sentence.split(" ") : unread,
   }));
   return { readings: completed, fallback, presumed: kind === "symbol" ? readPresumption(sentence, target) : [] };
 }

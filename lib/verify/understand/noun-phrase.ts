@@ -58,7 +58,9 @@ function nameAmong(words: string[], quoted: string[]): string | undefined {
     return before === undefined ? last : isRole(last) && !MODIFIER.test(before) ? before : undefined;
   const code = candidates.filter(isCode);
   return (
+    code.find((word) => word.startsWith("`")) ??
     (code.length ? code : candidates).find(isQuoted) ??
+    code.find((word) => !/^(u?int|float)\d+$/.test(word)) ??
     code[0] ??
     candidates.find(isCapital) ??
     candidates.find(followsPlural) ??
@@ -147,7 +149,9 @@ function readItem(phrase: string, { evidence, kind, names, target }: Context, in
   const sure = mayBeType
     ? evidence === name || (isBacked && /^[A-Z]+$/.test(name))
     : isCode(written) ||
-      (isCapital(written) && unread.length === 0 && !/^(file|module)$/.test(next)) ||
+      (isCapital(written) &&
+        unread.length === 0 &&
+        (plain.length === 0 || (all[0] !== "the" && !/^(file|module)$/.test(next)))) ||
       isNamed ||
       isBacked;
   return {

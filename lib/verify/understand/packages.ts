@@ -93,7 +93,7 @@ export function readDependency(sentence: string, context: Context): Reading[] {
   // In "has a docs extra", the name is a group's, and no package's.
   if (
     !DEPENDING.test(sentence) ||
-    /requires-python|dependency group/.test(sentence) ||
+    /requires-python|python_requires|dependency group/.test(sentence) ||
     /\b(an?|no) (?!optional )\S+ extra\b/.test(sentence)
   )
     return [];
@@ -150,7 +150,10 @@ export function readDependency(sentence: string, context: Context): Reading[] {
   )
     return [];
   const checks = names.map((name) =>
-    check(target, "depends-on", argument(name, group), { negated, verifiesOnly: isLoose && !negated }),
+    check(target, "depends-on", argument(name, group), {
+      negated,
+      verifiesOnly: (isLoose || said.includes("peerDependenciesMeta")) && !negated,
+    }),
   );
   const other = contrast && groupOf(contrast);
   const denials = other

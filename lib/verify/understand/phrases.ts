@@ -105,7 +105,7 @@ export function readType(phrase: string): string | undefined {
         reveal(first),
       );
     if (isSpelt || (!article && /^`/.test(first))) return reveal(first);
-    return isTypeWord(first) || /^`?\p{Lu}/u.test(first) ? `a ${reveal(first)}` : undefined;
+    return isTypeWord(first) || /^`?\p{Lu}[^,]*$/u.test(first) ? `a ${reveal(first)}` : undefined;
   }
   const isPart = (word: string): boolean =>
     /^(of|to|an?)$/.test(word) || isTypeWord(word.replace(/(?<!byte)s$/, "")) || isCode(word) || /^\p{Lu}/u.test(word);

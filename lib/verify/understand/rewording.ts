@@ -76,6 +76,7 @@ const SWAPS = [
   swap("[Nn]o (return value|result)", () => "returns nothing"),
   swap("[Nn]o (\\S+) import(?: here)?", (module) => `does not import ${module}`),
   swap("[Nn]o (\\S+ \\w+)(?: here| (?:on|in) (?:this|the) \\w+)?", (thing) => `has no ${thing}`),
+  swap("[Ss]ubclass of (\\S+)", (base) => `is a subclass of ${base}`),
   swap("-> (\\S+)", (type) => `returns ${type}`),
   swap("([\\w.]+) = (\\S+)", (name, value) => `${name} equals ${value}`),
   swap(

@@ -119,7 +119,7 @@ function readStatement(words: string, context: Context): Reading[] {
       /^(?:[Tt]he )?(\S+)(?: linter)? is (en|dis)abled$/,
       (linter, state) => (/golangci/.test(target.location) ? includes(`linters's ${state}able`, linter) : []),
     ],
-    [/^.* with (\S+) set to (\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
+    [/^.* with (\S+) (?:set to |(?<=type ))(\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
     [/^(?:.* )?extends (?:the shared )?(\S+)$/, (base) => includes("`extends`", base)],
     [/^(?:.* )?(?:has|sets|is declared as) ("[\w-]+"): (\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
     [

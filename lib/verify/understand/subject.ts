@@ -116,7 +116,10 @@ function ownSubject(words: string[], phrase: string, context: Context): Subject[
     !target.lines &&
     (alone !== undefined || /function|class/.test(phrase));
   const whole: Subject[] = isWhole ? [{ owner: file, name: "default", guessed: true, invented: true }] : [];
-  const itself = { owner: target, isPart: isPartOf(target, last) && !isOwnName(last, context) };
+  const itself = {
+    owner: target,
+    isPart: (isPartOf(target, last) && !isOwnName(last, context)) || /^[Ii]ts (method|field)$/.test(phrase),
+  };
   return kind === "package" && !capital
     ? [itself, ...parts]
     : [...parts, ...(isInner && before ? [] : [itself]), ...whole];
@@ -145,7 +148,7 @@ function declaredSubjects(phrase: string, context: Context): Subject[] {
   const [front = "", ...owners] = phrase.split(/ (?:of|in|on|for|from) /);
   const all = [...owners.toReversed(), front]
     .flatMap((part) => part.split(" "))
-    .map((word) => word.replace(/^([^']+)'s?$/, "$1"))
+    .map((word) => word.replace(/^([^']+)'s?$/, "$1").replace(/^require\(["'](.+)["']\)$/, "$1"))
     .filter((word) => !ARTICLE.test(word));
   const bare = { ...context, evidence: "" };
   const isTarget = (word: string): boolean => {
@@ -183,7 +186,9 @@ function declaredSubjects(phrase: string, context: Context): Subject[] {
       partsOfNames(head).every(isOwnPart));
   const isCalledSo = target.lines
     ? words.length === 1 && quoted.includes(nameIn(head) ?? "")
-    : !words.some(isName) && words.flatMap(partsOfNames).every(isOwnPart);
+    : !words.some(isName) &&
+      !/^(parameter|param|argument|arg)$/.test(head) &&
+      words.flatMap(partsOfNames).every(isOwnPart);
   const itself: Subject[] =
     isCalledSo || describes ? [{ owner: target, isDescribed: !isCalledSo, isPart: isPartOf(target, head) }] : [];
 

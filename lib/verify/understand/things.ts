@@ -78,7 +78,7 @@ export function thingChecks(thing: Thing, owner: Target, usual: Verb, context: C
     // A file or a package takes nothing, so something in it is meant.
     verb === "has" && (usual === "option" || PARAMETER.test(role)),
     // A file declares no flag of a command line, and no quoted word.
-    !/^[\w$#.]+$/.test(name) && owner.symbol.length === 0,
+    name.startsWith("-") || (!/^[\w$#.]+$/.test(name) && owner.symbol.length === 0),
     // `has the alias "h"` gives a value.
     isLiteral && /^(alias|value|type|constant|flag|case|entry|hook)$/.test(role),
   ].includes(true);

@@ -32,7 +32,7 @@ function parameterItem(phrase: string): string | undefined {
     !hasArticle ||
     second === undefined ||
     words.length > 5 ||
-    / (that|which|with|for|when|as|not|no|is|followed|defaulting|like|in|after|and|,)( |$)/.test(phrase)
+    / (that|which|with|for|when|as|not|no|is|followed|defaulting|like|in|after|between|and|,)( |$)/.test(phrase)
   )
     return undefined;
   return words.length === 2 && /^`?[a-z]\w*[A-Z_]\w*`?$/.test(second) ? reveal(second) : reveal(words.join(" "));
@@ -154,7 +154,7 @@ export const CALLING: Rule[] = [
     (_, subject) => inOrder(subject, ["...", "..._"]),
   ),
   rule(
-    `(?:is variadic (?:over|in)|${TAKES} (?:an? |.+ as )?(?:variadic(?: list of)?|any number of|a variable number of)) (?!positional )(\\S+)(?: ${ARGUMENTS}| values| (\\w+))?`,
+    `(?:is variadic (?:over|in)|${TAKES} (?:an? |.+ as )?(?:variadic(?: list of)?|any number of|a variable number of)) (?!positional |its |the )(\\S+)(?: ${ARGUMENTS}| values| (\\w+))?`,
     ([type = "", name], subject) =>
       joined(
         [
@@ -166,7 +166,10 @@ export const CALLING: Rule[] = [
   rule(
     `(?:${TAKES}|has (?:the )?signature|is (?:declared|defined) as|is(?= \\S*\\([a-z_][^"']*\\))|looks like) (\\S*\\(.*\\)\\S*(?: (?:->|=>) \\S+| [^a-z ]\\S*| (?:error|string|bool|int))?)(?: (?:, )?in (?:this|that) order)?`,
     ([pasted = ""], subject) =>
-      readSignature(reveal(pasted)) && complete(check(targetOf(subject), "signature", reveal(pasted))),
+      // `debuglog('app')` is a call, and no header.
+      /\(["']/.test(pasted)
+        ? undefined
+        : readSignature(reveal(pasted)) && complete(check(targetOf(subject), "signature", reveal(pasted))),
   ),
   rule(`${TAKES} (.+) as (?:its |the |an? )?(${PLACE}) ${ARGUMENTS}`, ([item = "", place = ""], subject) =>
     atPlace(subject, place, parameterItem(item)),
@@ -208,6 +211,9 @@ export const CALLING: Rule[] = [
   rule(
     "(?:has|takes|collects (?:its |the )?(?:extra )?arguments in) a rest parameter (?:named|called) (\\w+)",
     ([name], subject) => complete(check(targetOf(subject), "parameter", `...${name}`)),
+  ),
+  rule(`${TAKES} (?:the |its )?(\\w+) as (?:a rest parameter|varargs)`, ([name], subject) =>
+    complete(check(targetOf(subject), "parameter", `...${name}`, { verifiesOnly: true })),
   ),
   rule(`${TAKES} (.+)`, takes),
   rule("(?:requires|needs) (.+)", requires),

@@ -1,7 +1,7 @@
 // What something is: its kind or its type.
 import type { Verb } from "../../../claims/claim.js";
 import { grammarOf, TRAITS } from "../../code/language.js";
-import { type Check, check, complete, lenient, type Reading } from "../check.js";
+import { type Check, check, complete, joined, lenient, type Reading } from "../check.js";
 import { MODIFIER } from "../noun-phrase.js";
 import { readType } from "../phrases.js";
 import { type Subject, targetOf } from "../subject.js";
@@ -166,6 +166,10 @@ export const KINDS: Rule[] = [
   rule("(?:has|uses|is (?:defined|declared) (?:on|with)) (?:a|the) (pointer|value) receiver", ([kind], subject) =>
     complete(check(targetOf(subject), "is", "pointer-receiver", { negated: kind === "value" })),
   ),
+  rule("is (an? .+) of type (\\S+)", ([kind = "", type = ""], subject, context) => {
+    const parts = [[isSuch(["", kind], subject, context)].flat()[0], hasType(subject, readType(type))];
+    return parts.every((part) => part !== undefined) ? joined(parts) : undefined;
+  }),
   rule(`is (${DECLARED})(.+)`, isSuch),
   rule(
     `(is ${DECLARED}|is of type |has (?:the |an? )?type (?:of )?|is (?:just )?an? (?:type )?alias (?:for|of) )(.+)`,

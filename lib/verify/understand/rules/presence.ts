@@ -131,10 +131,16 @@ export const PRESENCE: Rule[] = [
     },
   ),
   rule("is (?:the|its|the module's) default export(?: of (?:this|its) (?:file|module))?", (_, subject) =>
-    complete(
-      check({ location: subject.owner.location, symbol: [] }, "exports", "default", { refutesOnly: true }),
-      check({ location: subject.owner.location, symbol: [] }, "exports", `default ${targetOf(subject).symbol.at(-1)}`),
-    ),
+    targetOf(subject).symbol.length === 0
+      ? undefined
+      : complete(
+          check({ location: subject.owner.location, symbol: [] }, "exports", "default", { refutesOnly: true }),
+          check(
+            { location: subject.owner.location, symbol: [] },
+            "exports",
+            `default ${targetOf(subject).symbol.at(-1)}`,
+          ),
+        ),
   ),
   rule("(?:is (?:re-?)?exported()|(?:re-?exports|exports|exposes) (\\S+)) (?:under the name|as) (\\S+)", isRenamed),
   rule("(?:exports|exposes) (.+) as a named export", things("exports")),
@@ -164,7 +170,7 @@ export const PRESENCE: Rule[] = [
     },
   ),
   rule(
-    "is (?:an? |one of the )?((?:\\S+ ){0,2})(method|field|member|property|attribute|option|parameter|argument|key|value|function|class|constant)s? (?:defined |declared )?(?:on|of|in) (?:the )?(.+?)(?: defined here)?",
+    "is (?:an? |one of the )?((?:\\S+ ){0,2})(method|field|member|property|attribute|option|parameter|argument|key|value|function|class|constant)s? (?:defined |declared )?(?:on|of(?! type )|in) (?:the )?(.+?)(?: defined here)?",
     isMemberOf,
   ),
   rule("(?:exposes|provides|offers) (.+)", (parts, subject, context) =>

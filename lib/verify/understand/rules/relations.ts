@@ -67,7 +67,7 @@ export const RELATIONS: Rule[] = [
   ),
   rule("(?:extends|subclasses|inherits from) (.+) directly", forEachName("extends", " directly")),
   rule(
-    `(?:gets|inherits|picks up) (?:the |an? )?(\\S+)(?: option| method| field| property| attribute)? (?:from|through|via) (?:the embedded |its base |its |the )?(\\S+)(?: base(?: class)?| class)?`,
+    `(?:gets|inherits|picks up) (?:(?:the|an?) (?=\\S+ (?:option|method|field|property|attribute) ))?(\\S+)(?: option| method| field| property| attribute)? (?:from|through|via) (?:the embedded |its base |its |the )?(\\S+)(?: base(?: class)?| class)?`,
     ([member = "", base = ""], subject) => {
       const [name, owner, target] = [nameIn(member), nameIn(base), targetOf(subject)];
       if (!name || !owner) return undefined;
