@@ -36,7 +36,7 @@ async function weigh(reading: Reading, sentence: Sentence): Promise<Weighed> {
       return {
         ...finding,
         status: "INCONCLUSIVE",
-        isDisputed: finding.status === "REFUTED" && !/^(has|option|parameter)$/.test(asked.verb),
+        isDisputed: finding.status === "REFUTED" && !/^(has|option|parameter|default)$/.test(asked.verb),
         evidence: `${finding.evidence}; but the words may mean something else; if this is meant, claim ${asClaim(asked)}`,
       };
     }
@@ -85,22 +85,7 @@ async function settleFor({ typed, claim }: Question, subject: Subject, tools: To
   const sentence = { ...tools, subject, assertion: claim.assertion, evidence: withoutPlace(claim.expectedEvidence) };
   const { readings, fallback, presumed } = understand(tools.view, subject, claim.assertion, claim.expectedEvidence);
   const asSentence = await firstFirm(readings, sentence);
-  if (asSentence?.status === "VERIFIED") return asSentence;
-  if (asSentence?.status === "REFUTED") {
-    // A declared default is not undone by a statement that assigns another value.
-    if (/; the default is /.test(asSentence.evidence)) return asSentence;
-    // If evidence that holds shows every word of the sentence, the sentence may have been misread.
-    const shown = await firstFirm(
-      fallback.filter(({ unread }) => unread.length === 0),
-      sentence,
-    );
-    if (shown?.status !== "VERIFIED") return asSentence;
-    return {
-      ...asSentence,
-      status: "INCONCLUSIVE",
-      evidence: `${asSentence.evidence}; but its evidence holds; say it with a verb`,
-    };
-  }
+  if (asSentence && asSentence.status !== "INCONCLUSIVE") return asSentence;
   // Evidence that stands in the code as it is quoted is not false, whatever declaration it looks like.
   const stands = fallback.length > 1 && (await holds(check(subject.target, "contains", sentence.evidence), sentence));
   const byEvidence = asSentence?.isDisputed

@@ -540,6 +540,22 @@ test("a real line of code verifies no sentence whose subject it does not name", 
      unknown entry.ts#Entry | Entry has a key field || export interface Entry { value: string }`,
   ));
 
+test("sentences that give one type to several parameters, or a place and a quality to one", () =>
+  expectSentences(
+    {
+      "color.go":
+        "package shop\nfunc RGB(r, g, b int) {}\nfunc Equal(s, t string) bool { return true }\nvar Match func(a, b string) bool",
+      "family.ts": "export function family(make: string, areEqual?: boolean) {}\nexport const names = { 200: 'OK' };",
+    },
+    `true    color.go#RGB | accepts r, g and b as ints || r, g, b int
+     true    color.go#Equal | takes two strings and returns a bool
+     false   color.go#RGB | takes two strings
+     true    color.go#Match | is a func(a, b string) bool
+     unknown family.ts | has a names map
+     true    family.ts#family | areEqual is an optional second argument
+     false   family.ts#family | areEqual is a required second argument`,
+  ));
+
 test("other prose rests on its evidence, and is not verified beyond it", () =>
   expectSentences(
     CLIENT,

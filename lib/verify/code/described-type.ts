@@ -116,7 +116,8 @@ export function fitsDescription(written: string, description: string): Truth {
   if (
     (/^(int|integer|float)$/.test(head) && written === "number") ||
     (head === "int" && /^u?int\d*$/.test(written)) ||
-    (head === "error" && /Err|Exception/.test(written))
+    (head === "error" && /Err|Exception/.test(written)) ||
+    (/^(map|dict|dictionary)$/.test(head) && written.startsWith("{"))
   )
     return undefined;
   if (shape)

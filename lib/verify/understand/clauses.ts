@@ -21,6 +21,7 @@ const NARROWS = /^(for|to|when|that|which) (?!.*(,|;| and | but ))/;
 /** What follows these comments on the statement before, which holds however unsure the comment is. */
 const COMMENT =
   /^(, )?(so|because|hence|saying|indicating|(which|that|we|you|I) (can|could|would|will|should)) |^before \w+ing/;
+const PARTICIPLE = /^(naming|giving|describing|representing|controlling|mapping|specifying|keyed|used)( |$)/;
 const ELIDED_IS =
   /^(decorated|defined|declared|marked|exported|typed|annotated|an?|async|static|optional|required|private|protected|deprecated|not|readonly|abstract|classmethod|staticmethod|union|variadic|exposed|wrapped|built|composed|initiali[sz]ed|[A-Z][a-z]+[A-Z]\w*)$/;
 /** A sentence may be cut in many ways. These are enough for any that a person writes. */
@@ -87,7 +88,7 @@ export class ClauseReader {
   #about(front: string, predicate: string, implied: Subject): Reading[] {
     if (/^(it|they|)$/i.test(front)) return this.#predicate(predicate, implied);
     const several = front
-      .replace(/^[Bb]oth /, "")
+      .replace(/^[Bb]oth | both$/, "")
       .split(/ , (?:and )?| and /)
       .map((each) => readSubject(each, this.#context));
     const [only = []] = several;
@@ -119,7 +120,7 @@ export class ClauseReader {
       if (!JOINT.test(word) && words[at - 2] === "," && /^[a-z]+$/.test(words[at - 1] ?? "")) continue;
       const goesOn = JOINT.test(word) || word === "decorated" || (/ing$/.test(word) && inflected(word) !== undefined);
       const fronts =
-        goesOn || TAIL.test(word)
+        goesOn || TAIL.test(word) || PARTICIPLE.test(word)
           ? readStatement(words.slice(0, at).join(" "), subject, this.#context).filter(isWhole)
           : [];
       const [front] = fronts;
@@ -141,6 +142,7 @@ export class ClauseReader {
               !(word === "to" && /^(method|function|helper)$/.test(words[at - 1] ?? "")) &&
               /^(member|has|exports|exists|is|optional|required)$/.test(each.verb)
             )) ||
+            (each.verb === "type" && PARTICIPLE.test(rest)) ||
             (/^(returns|type)$/.test(each.verb) &&
               /^(of|containing|holding|saying|indicating|that|which|whose) /.test(rest))));
       const limited = ({ checks }: Reading): Check[] =>

@@ -59,13 +59,15 @@ const SHOWN_BY: [words: RegExp, code: RegExp][] = [
     oneOf("check test compare detect against look"),
     /[=!]==?|\bif .* in |HasPrefix\(|\.(is|Is|As)\(|[Ee]quals?\(|[Cc]ompare|\binstanceof\b/,
   ],
+  [oneOf("check"), /\b[Ii]s[A-Z]\w*\(/],
+  [oneOf("empty"), /\{\}|\[\]$/],
   [oneOf("validate"), /\b(check|assert)\w*\(/],
   [oneOf("hash"), /hash|\b(sha\d+|md5)\b/i],
   [oneOf("serialise serialize"), /\b(dumps|stringify|Marshal)\(/],
   [oneOf("parse"), /\b(loads?|safe_load|Unmarshal)\(/],
   [oneOf("synchronously"), /Sync\(/],
   [oneOf("union"), /^(export )?type .*= .*\|/],
-  [oneOf("just kept same equal"), /^(\w+ ){0,2}[\w.]+ += [\w.]+;?$/],
+  [oneOf("just kept same equal"), /^(\w+ ){0,2}[\w.]+ += [\w.]+;?$|^type \w+ \S+$/],
   [oneOf("register listener listen event"), /\.(on|once|addEventListener)\(/],
   [oneOf("message saying reading"), /(Error|errors\.New|Errorf)\(["'`]/],
   [oneOf("text message"), /^[\w%.:!-]+( [\w%.:!-]+)+$/],
@@ -73,7 +75,7 @@ const SHOWN_BY: [words: RegExp, code: RegExp][] = [
   [oneOf("honour honor consult respect"), /^[\w$]+(\.[\w$]+)+$/],
 ];
 /** Verbs that say no more than that a call's result is used, which a line shows by keeping or returning it. */
-const OBTAINING = oneOf("get obtain pick look find build make create generate compute convert wrap");
+const OBTAINING = oneOf("get obtain read come pick look find build make create generate compute convert wrap");
 const KEEPS_RESULT = /(^\s*return |[^=!<>]= ).*\w\(/;
 /** Words for what a setting does. */
 const SHOWN_BY_SETTING: [words: RegExp, entry: RegExp][] = [

@@ -66,8 +66,8 @@ export function readValue(phrase: string, bare = false): string | undefined {
 
 /** A type that is spelt out, or a description that starts with its article. */
 export function readType(phrase: string): string | undefined {
-  const channel = /^(?:an? )?((?:<-)?chan(?:<-)? \S+)$/.exec(phrase)?.[1];
-  if (channel) return reveal(channel);
+  const inGo = /^(?:an? )?((?:<-)?chan(?:<-)? \S+|func\(.*\) (?:error|bool|string|int|[^a-z ]\S*))$/.exec(phrase)?.[1];
+  if (inGo) return reveal(inGo);
   const text = phrase
     .replace(/^(?:of |an? |the )?type |^an? (?:new )?instance of /, (lead) => (lead.includes("instance") ? "a " : ""))
     .replace(/ (?:instance|object|interface)s?$/, "");

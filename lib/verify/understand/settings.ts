@@ -48,7 +48,7 @@ function keysOf(phrase: string, { names, target }: Context): { keys: string; gue
   if (words.length === 2 && /'s /.test(phrase)) return { keys: words.join("."), guessed: true };
   if (first === "script" || words.length === 0 || words.length > 4 || !words.every((word) => /^[\w@./:-]+$/.test(word)))
     return undefined;
-  return { keys: words.join("-"), guessed: words.length > 1 || !isCode(first) };
+  return { keys: words.join("-"), guessed: words.length > 1 || (!isCode(first) && !phrase.startsWith('"')) };
 }
 
 function readStatement(words: string, context: Context): Reading[] {
@@ -97,7 +97,7 @@ function readStatement(words: string, context: Context): Reading[] {
       (runtime = "", version) => about(`${runtime} version`, " = ", [/^go$/i.test(runtime) ? version : `>=${version}`]),
     ],
     [
-      /^(?:[Tt]he build backend is|(?:.* )?(?:builds|built) with|(?:.* )?uses(?= \S+ as (?:its|the) build backend$)) ([a-z][\w.-]+)(?: as \w+ build backend)?$/,
+      /^(?:[Tt]he build backend is|(?:.* )?(?:builds|built) with(?: the)?|(?:.* )?uses(?= \S+ as (?:its|the) build backend$)) ([a-z][\w.-]+)(?: as \w+ build backend| backend)?$/,
       (backend = "") =>
         negated || !target.location.endsWith("pyproject.toml")
           ? []
@@ -121,7 +121,10 @@ function readStatement(words: string, context: Context): Reading[] {
     ],
     [/^.* with (\S+) (?:set to |(?<=type ))(\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
     [/^(?:.* )?extends (?:the shared )?(\S+)$/, (base) => includes("`extends`", base)],
-    [/^(?:.* )?(?:has|sets|is declared as) ("[\w-]+"): (\S+)$/, (key = "", value) => about(key, " = ", [one(value)])],
+    [
+      /^(?:.* )?(?:has|sets|with|is declared as) ("[\w-]+"): (\S+)$/,
+      (key = "", value) => about(key, " = ", [one(value)]),
+    ],
     [
       /^(?:[Tt]he )?module path ends (?:in|with) (\/v\d+)$/,
       (suffix = "") => about("module path", " includes ", [suffix.slice(1)]),

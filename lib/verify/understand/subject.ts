@@ -26,11 +26,11 @@ const ROLE = oneOf(
 );
 const KIND = oneOf(`
   function method class interface struct type alias enum constant const variable var module package library file directory folder object
-  instances? protocol implementation strategies subclasses helper decorator prototype exported installed standard stdlib built-in builtin top-level module-level package-level
+  instances? body protocol implementation strategies subclasses helper decorator prototype exported installed standard stdlib built-in builtin top-level module-level package-level
   own Node Node.js Python Go JS TypeScript declaration definition signature value project repo factory`);
 /** Said of a file, these mean something in it. */
 const PART = oneOf(`
-  implementation protocol function method class interface struct type alias enum constant variable object helper decorator value factory
+  body implementation protocol function method class interface struct type alias enum constant variable object helper decorator value factory
   parameter argument option flag setting field property attribute member`);
 /** Nouns that can stand for a whole file or symbol, as in "the Vue hook". */
 const WHOLE = oneOf(
@@ -197,7 +197,7 @@ function declaredSubjects(phrase: string, context: Context): Subject[] {
     itself.length === 0 &&
     !words.some(isName) &&
     /^([A-Z\d_]+|_?[Dd]efault\w+|__version__)$/.test(target.symbol.at(-1) ?? "") &&
-    /^the /i.test(phrase)
+    (/^the /i.test(phrase) || isOwnPart(head))
   )
     itself.push({ owner: target });
   // A module is no symbol, whatever it is called.

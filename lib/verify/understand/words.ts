@@ -66,6 +66,8 @@ export function toWords(sentence: string): string {
       " and equals ",
     )
     .replace(/\bhas (no|an?) (.+) of its own$/, "defines $1 $2")
+    .replace(/(?<=\b(?:takes|accepts) .+) in (?:its|the) constructor$/, "")
+    .replace(/(?<=\b(?:takes|accepts) \w+(?:, \w+)* and \w+) as (?=(?:string|number|boolean|int)s$)/, ", all ")
     .replace(/ next to /g, " alongside ")
     .replace(/\bcalls itself(?: recursively)?/, "is recursive")
     .replace(/\bmakes no call to /, "does not call ")
@@ -77,14 +79,14 @@ export function toWords(sentence: string): string {
     .replace(/,? (?:rather than|instead of|as opposed to) /g, ", not ")
     .replace(/^(?:[Uu]nlike|[Ll]ike) [^,]+, |^[Uu]nlike (?:\S+ ){1,3}(?=there |it )|,? unlike .+$/, "")
     .replace(
-      / (?:when|if) not (?:given|set|passed|provided|specified)$| unless (?:overridden|specified|set|given|passed|provided|told|configured|you [^,]+|the caller [^,]+)(?: otherwise)?$/,
+      / (?:when|if) (?:not|no \w+(?: \w+)? is) (?:given|set|passed|provided|specified)$|(?<=back to \S+) (?:when|if) (?:empty|unset)$| unless (?:overridden|specified|set|given|passed|provided|told|configured|you [^,]+|the caller [^,]+)(?: otherwise)?$/,
       " by default",
     )
     .replace(/(?<=\d),(?=\d{3}\b)/g, "_")
     .replace(FILLER, "")
     .replace(/([,;])(?= |$)/g, " $1")
     .replace(/(?<![\d)]) [-–—]+ (?!\d)|(?<=[a-z]{2}): (?=(?:it|its|there|no) )/g, " ; ")
-    .replace(/ & /g, " and ")
+    .replace(/ & | \+ (?=an? )/g, " and ")
     .replace(/(?<=\w) \/ (?=[A-Za-z])/g, " , ")
     .replace(/ +/g, " ")
     .trim();

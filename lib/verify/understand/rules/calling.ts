@@ -202,6 +202,11 @@ export const CALLING: Rule[] = [
         )
       : undefined,
   ),
+  rule(`${TAKES} (two|three) ((?:byte )?\\w+)s`, ([count = "", type = ""], subject) =>
+    isTypeWord(type.replace("byte ", ""))
+      ? inOrder(subject, ["...", ...Array<string>(Number(countOf(count))).fill(`a ${type}`), "..."])
+      : undefined,
+  ),
   rule(`${TAKES} (.+) as (?:${NUMBERS.join("|")}|\\d) ${ARGUMENTS}`, exactly),
   rule(`${TAKES} (.+) before (.+)`, ([first = "", second = ""], subject) => {
     const items = [first, second].map(parameterItem);

@@ -166,6 +166,15 @@ export const KINDS: Rule[] = [
   rule("(?:has|uses|is (?:defined|declared) (?:on|with)) (?:a|the) (pointer|value) receiver", ([kind], subject) =>
     complete(check(targetOf(subject), "is", "pointer-receiver", { negated: kind === "value" })),
   ),
+  rule(
+    "is an? (optional|required) (first|second|third|fourth) (?:argument|parameter)",
+    ([word = "", place = ""], { owner, name }) => {
+      const before = Array<string>(["first", "second", "third", "fourth"].indexOf(place)).fill("_");
+      return name
+        ? complete(modifierCheck(word, owner, name), check(owner, "parameters", [...before, name, "..."].join(", ")))
+        : undefined;
+    },
+  ),
   rule("is (an? .+) of type (\\S+)", ([kind = "", type = ""], subject, context) => {
     const parts = [[isSuch(["", kind], subject, context)].flat()[0], hasType(subject, readType(type))];
     return parts.every((part) => part !== undefined) ? joined(parts) : undefined;

@@ -112,7 +112,7 @@ export const RELATIONS: Rule[] = [
     return isType ? forEachName("implements")(parts, subject, context) : undefined;
   }),
   rule(
-    "is (?:(?:decorated|annotated|wrapped|marked|cached|memoi[sz]ed) (?:with|by|in|as|via)|decorated) (`?@(?!deprecated$).+|.+ decorator)",
+    "is (?:(?:decorated|annotated|wrapped|marked|cached|memoi[sz]ed) (?:with|by|in|as|via)|decorated) (`?@(?!deprecated$).+|.+ decorator|\\S*lru_cache)",
     forEachName("decorator"),
   ),
   rule("is decorated (?:with|by|as) (.+)", forEachName("decorator")),
