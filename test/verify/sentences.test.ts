@@ -239,7 +239,7 @@ test("a true sentence that could be misread is not refuted, and a false one is n
      false   lint.yaml | errcheck is among the enabled linters || errcheck
      true    read.go#Read | just returns io.EOF
      unknown any.py#make | accepts arbitrary keyword arguments
-     unknown old.ts#old | is marked deprecated in its JSDoc || @deprecated
+     true    old.ts#old | is marked deprecated in its JSDoc || @deprecated
      unknown old.ts#old | takes an optional third argument with a force flag
      unknown query.js | qs.parse is called with strictDepth enabled
      true    wrapped.js#Promise.prototype.tap | calls || clearTimeout
@@ -247,7 +247,7 @@ test("a true sentence that could be misread is not refuted, and a false one is n
      unknown shop.go#Sampler | implements the Missing interface
      true    web/package.json | has no "type" field
      unknown verbs.js:2 | the default methods string includes OPTIONS || methods: 'GET,PUT'
-     unknown isAbsent.ts | isAbsent is a named export
+     false   isAbsent.ts | isAbsent is a named export
      unknown client.ts | Client.fetch() docs
      unknown server.ts | the build writes the server into this file
      unknown left | the project supports left 2
@@ -554,6 +554,22 @@ test("sentences that give one type to several parameters, or a place and a quali
      unknown family.ts | has a names map
      true    family.ts#family | areEqual is an optional second argument
      false   family.ts#family | areEqual is a required second argument`,
+  ));
+
+test("sentences about inherited members, named exports, extensions and a build matrix", () =>
+  expectSentences(
+    {
+      "schema.py": "class Schema:\n    def is_valid(self): ...\nclass Const(Schema): ...",
+      "check.ts": 'export default function isReady() {}\nexport const EXTENSIONS = [".toml", ".json5"];',
+      "ci.yml": "jobs:\n  test:\n    strategy:\n      matrix:\n        node-version: [20, 22]\n",
+    },
+    `true    schema.py#Const | gets is_valid through inheritance
+     true    schema.py#Const | Const gets is_valid from Schema
+     false   schema.py#Const | gets is_broken from Schema
+     false   check.ts | isReady is a named export
+     true    check.ts#EXTENSIONS | includes .toml and .json5
+     true    ci.yml | the CI matrix includes Node 22
+     false   ci.yml | the CI matrix includes Node 18`,
   ));
 
 test("other prose rests on its evidence, and is not verified beyond it", () =>

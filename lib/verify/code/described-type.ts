@@ -90,6 +90,8 @@ export function fitsDescription(written: string, description: string): Truth {
   if (head === "value" && words.length === 1) return true;
   if (words.length > 1 && inner !== words[0]) return undefined;
   if (/^[a-z]+s$/.test(head) && !isTypeWord(head) && fitsDescription(written, head.slice(0, -1))) return true;
+  const isPlain = (type: string): boolean => (type.match(/\w+/g) ?? []).every((name) => PLAIN.test(name));
+  if ([head, written].every((type) => /^map\[\w+\]\w+$/.test(type) && isPlain(type))) return head === written;
   if (written.replace(/\s/g, "") === head) return inner === undefined || undefined;
   const parts = splitOutside(written, "|");
   if (parts.length > 1) {

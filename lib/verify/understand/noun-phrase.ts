@@ -97,14 +97,14 @@ function readItem(phrase: string, { evidence, kind, names, target }: Context, in
   )
     return undefined;
   // An element of a list or a union, as in "includes 413".
-  if (/^(["'][^ ]*["']|\d+)$/.test(front))
+  if (/^(["'][^ ]*["']|\d+)$/.test(front) || (kind === "symbol" && /^(\.\w+|\w+\/[\w+-]+)$/.test(front)))
     return {
       name: reveal(front).replace(/^["']|["']$/g, ""),
       role: undefined,
       modifiers: [],
       type: undefined,
       written: front,
-      sure: true,
+      sure: /^["'\d]/.test(front),
       unread: [],
     };
   const quoted = identifiersIn(evidence);

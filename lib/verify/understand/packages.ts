@@ -13,7 +13,7 @@ const ABOUT_VERSIONS =
 const ABOUT_DEPENDENCIES =
   oneOf(`${COMMON} depends? dependenc(y|ies) deps? requires? required requirements? declares? declared lists? listed
   pins? pinned pulls uses? needs? not no any range constraint third-party external only just section block marked specifies (dev|peer|optional)Dependenc(y|ies)
-  by appears peerDependenciesMeta project.dependencies been dropped removed modules root major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
+  by plugin appears peerDependenciesMeta project.dependencies been dropped removed modules root major minor used mentioned zero build full sits unscoped relies mandatory hard core extras? through via protocol workspace using runtime production regular direct directly indirect dev development dev-only peer optional`);
 const DEPENDING = /depend|(under|in) the \S+ extra$|dev-only|\bdeps?\b|require|\bpin(s|ned)?\b|\buses\b|pulls in/i;
 const VERSION = /^[<>=^~!]{0,2}v?\d+(\.(\d+|x|\*))*([-+][\w.-]*)?(,[<>=!]+[\d.]+)*$/;
 const OPTIONAL_PEER = /\boptional (peer\b|in peerDependenciesMeta)/;

@@ -129,6 +129,19 @@ function readStatement(words: string, context: Context): Reading[] {
       /^(?:[Tt]he )?module path ends (?:in|with) (\/v\d+)$/,
       (suffix = "") => about("module path", " includes ", [suffix.slice(1)]),
     ],
+    [
+      /^.* matrix (?:includes|covers) (?:Node |Python |Go )?(\d[\d.x]*)$/,
+      // A version may also be added to a matrix further down, so only one that the file lacks is refuted.
+      (version = "") =>
+        negated
+          ? []
+          : ["node-version", "node", "python-version", "go-version"].map((key) =>
+              complete(
+                check(target, "mentions", version.replace(/\.x$/, ""), { silent: true }),
+                check(target, "value", `matrix.${key} includes ${version}`, { verifiesOnly: true }),
+              ),
+            ),
+    ],
     [/^(?:.* )?(workspaces) are (.+)$/, (keys = "", list) => includes(keys, list)],
     [/^(?:.* )?is (?:an? )?(?:ESM|ES module)(?:-only)?(?: package)?$/, () => about("`type`", " = ", ['"module"'])],
     [

@@ -55,10 +55,10 @@ export function thingChecks(thing: Thing, owner: Target, usual: Verb, context: C
   const { role = "", modifiers, type, unread } = thing;
   const pasted = reveal(thing.written);
   const isLiteral = /^["']/.test(pasted);
-  const name = isLiteral && !role ? thing.name : pathOf(thing.name, owner, context);
+  const name = (isLiteral || /^\.|\//.test(pasted)) && !role ? thing.name : pathOf(thing.name, owner, context);
   const verb = verbFor(thing, name, owner, usual);
   const declared = readNamedType(pasted);
-  const plain = /^[\w$#.]+$/.test(name) && !isLiteral ? name : JSON.stringify(name);
+  const plain = /^[\w$#][\w$#.]*$/.test(name) && !isLiteral ? name : JSON.stringify(name);
   const isDoubtful = [
     !thing.sure,
     // Prose writes Go's `View` as "a view method".

@@ -150,6 +150,13 @@ export const PRESENCE: Rule[] = [
       things("member")([`a \`${before ?? after}\` field of type ${type}`], subject, context),
   ),
   rule("consists of (.+)", leniently(things("member"))),
+  // Reached only where the name is not shown to be exported as such.
+  rule("is (?:available as )?a named export(?: of the (?:package|module))?", (_, { owner, name }) =>
+    name && owner.symbol.length === 0
+      ? complete(check(owner, "exports", `default ${name}`, { negated: true, refutesOnly: true, silent: true }))
+      : undefined,
+  ),
+  rule("(?:defines|has) an? (\\w+_\\w+) signal", leniently(things("member"))),
   rule("has a default export", (_, subject) => complete(check(targetOf(subject), "exports", "default"))),
   rule(
     "(?:default-exports|exports (?=.+ as (?:its |the )?default))(?: ?the)? ?(\\S+)(?: \\w+)??(?: as (?:its |the )?default(?: export)?)?",

@@ -71,10 +71,18 @@ export const RELATIONS: Rule[] = [
     ([member = "", base = ""], subject) => {
       const [name, owner, target] = [nameIn(member), nameIn(base), targetOf(subject)];
       if (!name || !owner) return undefined;
-      return complete(
-        check(target, "member", name),
-        check(target, "extends", owner),
-        check({ location: owner, symbol: [] }, "member", name, { guessed: true }),
+      if (/^(inheritance|embedding)$/.test(owner)) return complete(check(target, "member", name));
+      // The base's name alone may also be that of a package.
+      const bases = [
+        { location: target.location, symbol: [owner] },
+        { location: owner, symbol: [] },
+      ];
+      return bases.map((base) =>
+        complete(
+          check(target, "extends", owner, { verifiesOnly: true }),
+          check(target, "member", name),
+          check(base, "member", name, { verifiesOnly: true }),
+        ),
       );
     },
   ),
@@ -102,13 +110,15 @@ export const RELATIONS: Rule[] = [
     if (!name || !holder) return undefined;
     return complete(
       check(owner, "extends", holder),
-      check({ location: holder, symbol: [] }, "member", name, { guessed: true }),
+      check({ location: holder, symbol: [] }, "member", name, { verifiesOnly: true }),
     );
   }),
   rule("(?:implements|satisfies|conforms to|fulfil+s) (.+)", (parts, subject, context) => {
     const isType =
       namesIn(parts[0] ?? "")?.every((name) => /(^|\.)[A-Z][\w<>[\], ]*$|^error$/.test(name)) &&
       !/ method|\(/.test(parts[0] ?? "");
+    const [, named] = /^the (\w+) interface$/.exec(parts[0] ?? "") ?? [];
+    if (named && !isType) return complete(check(targetOf(subject), "implements", named, { verifiesOnly: true }));
     return isType ? forEachName("implements")(parts, subject, context) : undefined;
   }),
   rule(
@@ -127,7 +137,10 @@ export const RELATIONS: Rule[] = [
     `(?:ends up calling|(?:eventually|ultimately|indirectly) calls|goes through|wraps|runs|instantiates|(?:creates|constructs|builds|makes) a new|creates|constructs|builds|is (?:built|implemented) (?:on top of|on|with|via|using)) (.+?)${DEEP}`,
     calls({ verifiesOnly: true }),
   ),
-  rule("(?:raises|throws|(?:has|contains) a (?:throw|raise) of) (.+?)(?: in its body)?", forEachName("throws")),
+  rule(
+    "(?:raises|throws|(?:can|may) (?:raise|throw)|(?:has|contains) a (?:throw|raise) of) (.+?)(?: in its body)?",
+    forEachName("throws"),
+  ),
 
   rule(`re-?exports (\\S+) ${FROM}`, ([name = "", module = ""], subject) =>
     nameIn(name) && name !== "everything"

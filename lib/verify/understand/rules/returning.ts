@@ -10,7 +10,9 @@ import { type Read, type Rule, rule } from "./rule.js";
 const returns: Read = ([declared, only, whole = ""], subject, { evidence }) => {
   const phrase = whole.replace(/ (?:, )?(?:and|with) no error$/, "");
   const items = splitList(
-    phrase.replace(/^an? (?:tuple|pair) of |^(?:two|three) values: /, "").replace(/^an? \w+ , (?=[*[]\S+$)/, ""),
+    phrase
+      .replace(/^an? (?:tuple|pair) of |^(?:two|three) (?:values|results): /, "")
+      .replace(/^an? \w+ , (?=[*[]\S+$)/, ""),
   );
   const isResult = (item: string): boolean =>
     /^(an?|the) (\S+ ){0,2}\S+$|^[^a-z ]\S*$|^map\[\S+$|^(error|bool|string|int|str|bytes|float)$/.test(item) &&
@@ -54,7 +56,7 @@ export const RETURNING: Rule[] = [
     ),
   ),
   rule(
-    "(?:returns|gives back|gives you|gives(?= \\(| an? \\S+$)|hands back|(is (?:typed|declared|annotated) (?:as returning|to return)|has (?:the |an? )?return (?:type|annotation)(?: of)?)) (only |just )?(.+)",
+    "(?:returns|has(?= (?:two|three) results: )|gives back|gives you|gives(?= \\(| an? \\S+$)|hands back|(is (?:typed|declared|annotated) (?:as returning|to return)|has (?:the |an? )?return (?:type|annotation)(?: of)?)) (only |just )?(.+)",
     returns,
   ),
   rule("resolves (?:to|with) (.+)", ([phrase = ""], subject) => {
