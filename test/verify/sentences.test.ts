@@ -536,6 +536,8 @@ test("a real line of code verifies no sentence whose subject it does not name", 
     `unknown router.go#NewRouter | accepts functional options || func NewRouter() *Router {
      unknown router.go#Router | Waits is an int || Waits int64
      unknown router.go#NewRouter | takes a pointer to Options || func NewRouter() *Router {
+     unknown store.js#load | takes timeoutMs into account
+     unknown router.go#NewRouter | takes both the input and the output || func NewRouter() *Router {
      unknown store.js#load | accepts an options argument || function load(sid, fn)
      unknown entry.ts#Entry | Entry has a key field || export interface Entry { value: string }`,
   ));

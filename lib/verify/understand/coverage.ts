@@ -14,7 +14,7 @@ const PLAIN = oneOf(`
   is are has have as into through under which there itself own both then also up inside internally directly initially among
   line code here file module package function method class variable constant field property option setting value statement
   entry key script section alias hook helper instance handler wrapper object type interface struct protocol workspace directive
-  flag header attribute member tag config configuration output folder directory environment version constraint project library
+  flag header attribute member tag config configuration folder directory environment version constraint project library
   called named predefined`);
 const KIND = oneOf(
   "function method class variable constant field property attribute option object type interface struct instance map list set",
@@ -79,7 +79,7 @@ const OBTAINING = oneOf("get obtain read come pick look find build make create g
 const KEEPS_RESULT = /(^\s*return |[^=!<>]= ).*\w\(/;
 /** Words for what a setting does. */
 const SHOWN_BY_SETTING: [words: RegExp, entry: RegExp][] = [
-  [oneOf("configured mode marked declared run point map"), /./],
+  [oneOf("output configured mode marked declared run point map"), /./],
   [oneOf("compile compiled"), /"(target|outDir)"/],
   [oneOf("build go"), /"outDir"/],
   [oneOf("esm"), /"type": *"module"/],
@@ -116,6 +116,12 @@ function playsItsPart(word: string, before: string, ahead: string, { evidence, t
       identifiersIn(evidence).includes(word) || SHOWN_BY.some(([said, code]) => said.test(word) && code.test(evidence))
     );
   }
+  // These words are also parts of many names, and have to stand as themselves.
+  if (word === "async" || (word === "error" && /(^| )of (type )?$/.test(before))) {
+    if (!identifiersIn(evidence).includes(word)) return false;
+  }
+  if (ahead.startsWith("default export")) return /export default|module\.exports =/.test(evidence);
+  if (/^\w+(-\w+)+ package/.test(ahead)) return evidence.includes(word);
   const [, pointed] = /^pointer to (?:an? )?(\w+)/.exec(ahead) ?? [];
   if (pointed) return evidence.includes(`*${pointed}`);
   // A result's type does not show what is taken.

@@ -69,6 +69,7 @@ export function toWords(sentence: string): string {
     .replace(/(?<=\b(?:takes|accepts) .+) in (?:its|the) constructor$/, "")
     .replace(/(?<=\b(?:takes|accepts) \w+(?:, \w+)* and \w+) as (?=(?:string|number|boolean|int)s$)/, ", all ")
     .replace(/(?<=[Dd]eprecated) in its (?:JSDoc|doc comment|docstring)$/, "")
+    .replace(/\btakes (.+) into account$/, "considers $1")
     .replace(/ next to /g, " alongside ")
     .replace(/\bcalls itself(?: recursively)?/, "is recursive")
     .replace(/\bmakes no call to /, "does not call ")
