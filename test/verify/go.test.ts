@@ -349,6 +349,7 @@ const Page, Sep = 1 << 12, ";"
 type file struct { name string }
 func Open(_ string, mode int) error { return nil }`,
       "sys/gen.go": "//go:build ignore\n\npackage sys\nfunc Generate() {}\n",
+      "sys/v2.go": "//go:build goexperiment.jsonv2\n\npackage sys\nconst Page = 1\n",
       "sys/a_test.go": "package sys\nfunc Fixture() {}\n",
     },
     `true    sys#Page value 4096

@@ -574,6 +574,21 @@ test("sentences about inherited members, named exports, extensions and a build m
      false   ci.yml | the CI matrix includes Node 18`,
   ));
 
+test("a member that only the typings leave out, and a statement that is no member, are not refuted", () =>
+  expectSentences(
+    {
+      "index.d.ts": "declare class Client { get(): void }",
+      "index.js": `const internals = {};
+internals.Client = class { get() {} async _shortcut() {} };
+function pump(code) { switch (code) { case 307: case "zstd": throw new Error("two streams"); } }`,
+    },
+    `true    Client._shortcut | is declared async
+     false   Client._longcut | is declared async
+     unknown index.js#pump | has a throw with the message "two streams" || throw new Error
+     true    index.js#pump | has a case for zstd
+     unknown index.js#pump | has cases for 307 and 308`,
+  ));
+
 test("other prose rests on its evidence, and is not verified beyond it", () =>
   expectSentences(
     CLIENT,

@@ -10,7 +10,7 @@ export interface GoImport {
 /** What stands before a file's declarations. */
 export interface Header {
   name: string | undefined;
-  /** Its build constraint keeps it out of every build. */
+  /** Its build constraint keeps it out of every build, or it is the experimental rewrite of `encoding/json`. */
   ignored: boolean;
   imports: GoImport[];
 }
@@ -24,7 +24,8 @@ export const headerOf = perSource(({ text }): Header => {
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
     if (/^(func|type|var|const)$/.test(token)) break;
     if (token.startsWith("/")) {
-      header.ignored ||= !header.name && /^\/\/(go:build ignore( &&.*)?|\s*\+build ignore)\s*$/.test(token);
+      header.ignored ||=
+        !header.name && /^\/\/(go:build (ignore|goexperiment\.jsonv2)( &&.*)?|\s*\+build ignore)\s*$/.test(token);
       continue;
     }
     if (previous === "package") header.name = token;

@@ -85,6 +85,17 @@ export async function findSymbol(view: View, symbol: string[]): Promise<Declared
   const outer = await declaredIn(product);
   const inProduct = outer.length ? outer : await declaredIn(product, innerFunctionsOf);
   const found = preferring(inProduct.length ? inProduct : await declaredIn(others), ({ exact }) => exact);
-  const outermost = preferring(found, (each) => each.symbol.length === symbol.length);
+  // A declaration file may leave out a member that the script beside it has.
+  const isLeftOut = ({ source, exact }: Declared): boolean =>
+    !exact &&
+    DECLARATION_FILE.test(source.name) &&
+    sources.some(
+      (script) =>
+        script.name === source.name.replace(/\.d\.([cm]?)ts$/, ".$1js") && wordsOf(script).has(symbol.at(-1) ?? ""),
+    );
+  const outermost = preferring(
+    found.filter((each) => !isLeftOut(each)),
+    (each) => each.symbol.length === symbol.length,
+  );
   return preferring(outermost, ({ source }) => !DECLARATION_FILE.test(source.name));
 }

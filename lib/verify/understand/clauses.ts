@@ -44,6 +44,15 @@ function lastNamed({ checks }: Reading): Subject | undefined {
   return last && name && !last.negated ? { owner: last.target, name } : undefined;
 }
 
+/** Whether a thing is there is for the first part to show. What follows about it is not refuted by its absence. */
+function restingOn(front: Reading, back: Reading): Reading {
+  const name = lastNamed(front)?.name;
+  const checks = back.checks.map((each) =>
+    name && each.target.symbol.at(-1) === name ? { ...each, guessed: true } : each,
+  );
+  return { ...back, checks };
+}
+
 /** Finds the ways to take one sentence. It remembers the parts that it has read, since cuts share them. */
 export class ClauseReader {
   readonly #context: Context;
@@ -130,7 +139,9 @@ export class ClauseReader {
       const isPackage = this.#context.kind === "package" && /(module|package|library)$/.test(rest);
       if (place && (isPackage ? isOwnPlace : namesTarget)(place, this.#context)) return fronts;
       if (NARROWS.test(rest) && isRemark(rest) && front.checks.some(deniesPresence)) return fronts.map(lenient);
-      const backs = goesOn ? this.#continuation(rest, words.slice(0, at).join(" "), front, subject) : [];
+      const backs = goesOn
+        ? this.#continuation(rest, words.slice(0, at).join(" "), front, subject).map((back) => restingOn(front, back))
+        : [];
       const whole = fronts.flatMap((first) => backs.filter(isWhole).map((back) => joined([first, back])));
       if (whole.length) return whole.slice(0, MOST);
       const stands = (each: Check): boolean =>
@@ -149,7 +160,7 @@ export class ClauseReader {
         checks.map((each) => ({ ...each, verifiesOnly: each.verifiesOnly || !stands(each) }));
       // What the claim concludes from a declaration is its own affair. Of a call, it would be a claim about behaviour.
       const isConclusion =
-        /^(?:, |; )?(so|like) /.test(rest) &&
+        /^(?:, |; )?((so|like) |for chaining$)/.test(rest) &&
         isRemark(rest) &&
         !front.checks.some(({ verb }) => /^(calls|throws|quotes|contains|mentions)$/.test(verb));
       if (isConclusion)

@@ -27,7 +27,7 @@ const SHOWN_BY: [words: RegExp, code: RegExp][] = [
   [oneOf("define declare"), /^(export |const |let |var |def |func |function |class |type |[\w$.]+ = |define)/],
   [oneOf("call calling invoke run pass delegate"), /^(?!def |func |function )[^{]*\w\(/],
   [oneOf("create construct build built"), /\bnew \w|\bcreate\w*\(|\bNew\w*\(/],
-  [oneOf("read"), /^[\w$.?]+$|\.get\(|[gG]etenv\(|^[^=]*= .*\w\.\w/],
+  [oneOf("read"), /^[\w$.?]+(\[.*\])?$|\.get\(|[gG]etenv\(|^[^=]*= .*\w\.\w/],
   [oneOf("take accept expect parameter argument signature receive"), /^(def|func|function|async|constructor)\b|: \w/],
   [oneOf("return"), /\)\s*(:|->|=>)?\s*[\w(*[][^{]*(?<!\(\))\s*\{?$|^[A-Z]\w*[<[]/],
   [oneOf("optional"), /\?:/],

@@ -50,6 +50,7 @@ export function affirmed(predicate: string): { text: string; negated: boolean } 
     .replace(/^(?:only|just) (takes|accepts) (?=(?:one|two|three) (?:param|argu))/, "$1 exactly ")
     .replace(/^(?:has|contains) no calls? to /, "does not call ")
     .replace(/^has no (?:import|require) of |^does not import from /, "does not import ")
+    .replace(/^has an overload that (?=(?:takes|accepts) (?!.*returns))/, "")
     .replace(/^lacks /, "has no ");
   if (/^\w+ no (arguments|args|parameters|params|return|value|result)\b/.test(plain))
     return { text: plain, negated: false };
@@ -110,7 +111,7 @@ const SWAPS = [
     (owner = "", type) => `${owner} is annotated as returning ${type}`,
   ),
   swap(
-    `${ITS}(?:parameters|arguments|params|parameter order) (?:are|is) (?!optional|required|all|both)(.+ (?:,|and) .+|\\(.*\\))`,
+    `${ITS}(?:parameters|arguments|params|(?:parameter|argument) order) (?:are|is) (?!optional|required|all|both)(.+ (?:,|and) .+|\\(.*\\))`,
     (owner = "", list = "") =>
       list.startsWith("(") ? `${owner} takes ${list}` : `${owner} takes ${list} in this order`,
   ),
@@ -160,7 +161,7 @@ const SWAPS = [
     (owner = "", first, second) => `${owner} takes ${first} first , then ${second}`,
   ),
   swap(
-    "(?:`?module\\.exports`?|[Tt]he module's (?:main )?export|[Tt]he main export) is (?:the )?(\\S+)(?: function| class| constructor)?",
+    "(?:`?module\\.exports`?|[Tt]he module's (?:main )?export|[Tt]he main export) is (?:the )?(\\S+)(?: (?:factory )?function| class| constructor)?",
     (name) => `${name} is the default export`,
   ),
   swap(

@@ -211,6 +211,17 @@ export const RELATIONS: Rule[] = [
       complete(check(targetOf(subject), "contains", `${call}${name}${call.at(-1)},`, { verifiesOnly: true })),
     ),
   ),
+  rule("has (?:a case|cases) for (.+)", ([list = ""], subject) =>
+    ["", "'", '"'].map((quote) =>
+      complete(
+        ...splitList(list).map((item) =>
+          check(targetOf(subject), "contains", `case ${quote}${reveal(item).replace(/^["']|["']$/g, "")}${quote}`, {
+            verifiesOnly: true,
+          }),
+        ),
+      ),
+    ),
+  ),
   rule("emits (?:the |an? )?(\\S+)(?: event)?", ([event = ""], subject) =>
     ["'", '"'].map((quote) =>
       complete(
