@@ -39,6 +39,7 @@ export function inflected(word: string): string | undefined {
 /** "does not have a" and "has no" as "has a", and whether there was such a denial. */
 export function affirmed(predicate: string): { text: string; negated: boolean } {
   const plain = predicate
+    .replace(/^is (?:missing from|absent from|left out of) (?=`?__all__)/, "is not in ")
     .replace(/^(?:just|simply|merely) (?!takes|accepts)/, "")
     .replace(/^(?:does|do) not return (?:anything|a value)$/, "returns nothing")
     .replace(/^(?:does|do) not (take|accept) any (arguments|parameters|args)$/, "takes no $2")

@@ -5,7 +5,7 @@ import { isUnbacked, readValue, splitList } from "./phrases.js";
 import { isCode, oneOf, reveal } from "./words.js";
 
 const NOISE = oneOf(
-  "the an? its our this field key option setting entry directive flag section table compiler compile mode default package project config value property monorepo declared configured minimum required supported list array globs published just job",
+  "the an? any its our this field key option setting entry directive flag section table compiler compile mode default package project config value property monorepo declared configured minimum required supported list array globs published just job",
 );
 
 const NAMES_KEY = / (script|extra|key|field|section|entry|workspaces)$/;

@@ -39,15 +39,15 @@ function denied(reading: Reading, text: string): Reading[] {
 
 /** A name is not used if it is not even mentioned, and it is used if the code has it. */
 function unused(text: string, subject: Subject, { evidence }: Context): Reading[] {
-  const [, word = ""] = /^(?:uses|references|refers to|touches) (\S+)$/.exec(text) ?? [];
+  const [, said, word = ""] = /^(uses|references|refers to|touches|overrides) (\S+)$/.exec(text) ?? [];
   const name = nameIn(word);
   if (!name) return [];
   const absent = (verb: Verb): Check => check(targetOf(subject), verb, name, { negated: true });
   const isName = (isCode(word) || evidence === name) && !name.includes(".");
-  return [
-    ...(isName ? [lenient(complete(absent("mentions")))] : []),
-    complete({ ...absent("contains"), refutesOnly: true, silent: true }),
-  ];
+  const unmentioned = isName ? [lenient(complete(absent("mentions")))] : [];
+  // A class may call a method that it does not override, and only a class's text holds all of its methods.
+  if (said === "overrides") return targetOf(subject).location.endsWith(".py") ? unmentioned : [];
+  return [...unmentioned, complete({ ...absent("contains"), refutesOnly: true, silent: true })];
 }
 
 /** What is said of a guessed subject counts only if there is such a thing, unless that is the very claim. */

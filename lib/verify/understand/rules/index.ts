@@ -4,7 +4,8 @@ import { PRESENCE } from "./presence.js";
 import { RELATIONS } from "./relations.js";
 import { RETURNING } from "./returning.js";
 import type { Rule } from "./rule.js";
+import { TEXT } from "./text.js";
 import { VALUES } from "./values.js";
 
 /** Where several fit a sentence, the earlier is tried first. */
-export const RULES: Rule[] = [...RELATIONS, ...CALLING, ...RETURNING, ...VALUES, ...KINDS, ...PRESENCE];
+export const RULES: Rule[] = [...RELATIONS, ...TEXT, ...CALLING, ...RETURNING, ...VALUES, ...KINDS, ...PRESENCE];

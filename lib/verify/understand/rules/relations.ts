@@ -1,9 +1,9 @@
-// How a symbol stands to others: what it extends, calls, imports or quotes.
+// How a symbol stands to others: what it extends, calls or imports.
 import { type Check, check, complete } from "../check.js";
 import { splitList } from "../phrases.js";
 import { isOwnPlace, targetOf } from "../subject.js";
 import { anyOfWords, identifiersIn, isCode, nameIn, reveal } from "../words.js";
-import { forEachName, leniently, namesIn, type Read, type Rule, rule } from "./rule.js";
+import { DEEP, forEachName, leniently, namesIn, type Read, type Rule, rule } from "./rule.js";
 
 const calls =
   (more: Partial<Check>): Read =>
@@ -31,18 +31,6 @@ const calls =
     );
   };
 
-/** A name may be used through an import or a helper, so only one that the whole file lacks is refuted. */
-const uses: Read = ([word = ""], subject) => {
-  const [target, code] = [targetOf(subject), reveal(word).replace(/\(\)$/, "(")];
-  if (!isCode(word)) return undefined;
-  const last = /^([a-z_]\w*|[A-Z_]+_\w+|\w+\.[\w.]+)\(?$/.test(code) ? identifiersIn(code).at(-1) : undefined;
-  const inFile =
-    last && (code.includes(".") || /[A-Z_(`]/.test(word))
-      ? [check({ location: target.location, symbol: [] }, "mentions", last, { silent: true })]
-      : [];
-  return complete(...inFile, check(target, "quotes", code, { verifiesOnly: true }));
-};
-
 /** A class that "has a route decorator" may offer one, and not carry it. */
 const hasDecorator: Read = (parts, subject, context) =>
   [forEachName("decorator")(parts, subject, context)].flat().map((reading) => {
@@ -58,7 +46,6 @@ const EXTENDS = anyOfWords(
   "extends subclasses inherits_from inherits(?=_[A-Z]) derives_from is_derived_from descends_from embeds is_an?_(?:subclass|subtype|child|extension|kind)_of is_a_class_extending",
 );
 const FROM = "from (?:the )?(\\S+)(?: module| package| library)?";
-const DEEP = "(?: internally| directly| under the hood)?";
 
 export const RELATIONS: Rule[] = [
   rule(
@@ -142,7 +129,7 @@ export const RELATIONS: Rule[] = [
     forEachName("throws"),
   ),
 
-  rule(`re-?exports (\\S+) ${FROM}`, ([name = "", module = ""], subject) =>
+  rule(`re-?exports (?:the (?=\\S+ type ))?(\\S+)(?: type)? ${FROM}`, ([name = "", module = ""], subject) =>
     nameIn(name) && name !== "everything"
       ? complete(
           check(targetOf(subject), "exports", reveal(name)),
@@ -193,46 +180,5 @@ export const RELATIONS: Rule[] = [
     targetOf(subject).symbol.length || context.kind === "package"
       ? undefined
       : forEachName("imports")(parts, subject, context),
-  ),
-
-  rule(
-    '(?:mentions|says|(?:has|contains|carries) the (?:error |debug )?(?:text|string|message|comment)|(?:is tagged(?: with| as)?|has the (?:struct )?tag)(?= \\S*\\w:")) (\\S+)',
-    ([text = ""], subject) =>
-      complete(check(targetOf(subject), "mentions", reveal(text).replace(/^(["'])(.*)\1$/, "$2"))),
-  ),
-  rule('has the whole message "(.+)"', ([text = ""], subject) =>
-    complete(check(targetOf(subject), "quotes", `"${reveal(text)}"`)),
-  ),
-  rule("(?:reads|uses|references) (?:the |an? )?([a-z]+) option", ([name = ""], subject) =>
-    complete(check(targetOf(subject), "contains", `.${name}`, { verifiesOnly: true })),
-  ),
-  rule("sets (?:the |an? )?([A-Z]\\w*(?:-\\w+)*) header", ([name], subject) =>
-    ["setHeader('", 'setHeader("', "header('", "set('", 'set("', 'Set("'].map((call) =>
-      complete(check(targetOf(subject), "contains", `${call}${name}${call.at(-1)},`, { verifiesOnly: true })),
-    ),
-  ),
-  rule("has (?:a case|cases) for (.+)", ([list = ""], subject) =>
-    ["", "'", '"'].map((quote) =>
-      complete(
-        ...splitList(list).map((item) =>
-          check(targetOf(subject), "contains", `case ${quote}${reveal(item).replace(/^["']|["']$/g, "")}${quote}`, {
-            verifiesOnly: true,
-          }),
-        ),
-      ),
-    ),
-  ),
-  rule("emits (?:the |an? )?(\\S+)(?: event)?", ([event = ""], subject) =>
-    ["'", '"'].map((quote) =>
-      complete(
-        check(targetOf(subject), "contains", `emit(${quote}${reveal(event).replace(/["']/g, "")}${quote}`, {
-          verifiesOnly: true,
-        }),
-      ),
-    ),
-  ),
-  rule(
-    `(?:uses|references|reads|checks|looks at|relies on|refers to|accesses|contains|passes) (?:the |an? |both )?(\\S+)(?: env var| environment variable| option)?${DEEP}`,
-    uses,
   ),
 ];

@@ -25,6 +25,7 @@ export const leniently =
   (...given) =>
     [read(...given)].flat().map((each) => each && lenient(each));
 
+export const DEEP = "(?: internally| directly| under the hood)?";
 const BEFORE =
   "(?:the |an? |its |both )?(?:\\S+'s? |built-?in |plain |typing |standard |stdlib |native |abstract |base |private |internal |shared |package-level |module-level |global |own )*";
 const AFTER =
