@@ -62,7 +62,8 @@ export function toQuestion(input: unknown): Question {
   try {
     normalised(typed);
   } catch (error) {
-    if (exact) throw error;
+    // "Assigns" is also an ordinary word, and with some other piece of code as evidence it is prose.
+    if (exact && !(verb === "assigns" && /\W/.test(argument))) throw error;
     return { claim, target, typed: undefined };
   }
   return { claim, target, typed };

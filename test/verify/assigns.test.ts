@@ -1,5 +1,5 @@
 import { test } from "vitest";
-import { expectClaims } from "./claims-table.js";
+import { expectClaims, expectSentences } from "./claims-table.js";
 
 test("assigns reads statements, declarations and literals of JavaScript, and no comment, string or type", () =>
   expectClaims(
@@ -68,4 +68,11 @@ test("assigns says what it takes, and that it needs code", () =>
     { "a.ts": "export const a = 1;", "a.txt": "a = 1" },
     `unknown a.ts assigns a
      unknown a.txt assigns a = 1`,
+  ));
+
+test("with a whole statement as evidence, assigns is prose, and the statement is looked for", () =>
+  expectSentences(
+    { "a.ts": "export function f() { let total = 1; return total; }" },
+    `true  a.ts#f | assigns || let total = 1;
+     false a.ts#f | assigns || let count = 1;`,
   ));
