@@ -463,10 +463,12 @@ class Base:
     def load_json(self): ...
 class Child(Base):
     def load_json(self): ...
+def since(now): ...
 def core(parser): parser.add_argument("--outdir")`,
     },
     `true    cli.py#Child | does not override handle_error
      false   cli.py#Child | does not override load_json
+     true    cli.py#since | has a parameter named now
      true    cli.py#core | defines an --outdir option
      true    cli.py | core is left out of __all__
      false   cli.py | Child is missing from __all__`,

@@ -18,15 +18,6 @@ const MOST_WORDS = 40;
 const DECLARATION =
   /^(?!(?:args|params|parameters|returns|options|note):)[\w$.#]*[(:<]|^(export|async|def|func|function|class|interface|type|const|static) .*[(=:]/;
 
-/** Whether a reading took the name that the evidence singles out for a mere description of the target. */
-function passesOver({ checks, unread }: Reading, sentence: string, { evidence, kind }: Context): boolean {
-  if (kind !== "symbol" || unread.length > 0 || !/^\w+$/.test(evidence) || !sentence.startsWith(`the ${evidence} `))
-    return false;
-  return !checks.some(({ target, argument }) =>
-    [...target.symbol, argument].join().toLowerCase().includes(evidence.toLowerCase()),
-  );
-}
-
 /** Whether evidence fails to name what a sentence is about. It may then be true, and still show nothing. */
 function isBesideEvidence({ checks, unread, isTentative }: Reading, { evidence, kind }: Context): boolean {
   const about = checks.find(({ silent, doubtsOnly }) => !silent && !doubtsOnly);
@@ -79,29 +70,27 @@ export function understand(
     ...(pasted.length ? [complete(...pasted)] : []),
   ];
   // What a reading leaves over may be just what the evidence shows.
-  const completed = readings
-    .filter((each) => !passesOver(each, sentence, context))
-    .map((reading): Reading => {
-      const { checks, remarks = [] } = reading;
-      const unread = [
-        ...reading.unread,
-        ...asides.filter((aside) => !isRemark(aside)).flatMap((aside) => aside.split(" ")),
-      ];
-      const said = { ...reading, unread, remarks: [...remarks, ...asides.filter(isRemark)] };
-      const isShown =
-        unread.length > 0 &&
-        context.evidence &&
-        !DENIAL.test(sentence) &&
-        beyondEvidence(unread, context).length === 0 &&
-        !unread.some((word) => /^\d/.test(word));
-      return isShown
-        ? {
-            ...said,
-            checks: [...checks, check(target, "quotes", context.evidence, { verifiesOnly: true })],
-            unread: [],
-          }
-        : said;
-    });
+  const completed = readings.map((reading): Reading => {
+    const { checks, remarks = [] } = reading;
+    const unread = [
+      ...reading.unread,
+      ...asides.filter((aside) => !isRemark(aside)).flatMap((aside) => aside.split(" ")),
+    ];
+    const said = { ...reading, unread, remarks: [...remarks, ...asides.filter(isRemark)] };
+    const isShown =
+      unread.length > 0 &&
+      context.evidence &&
+      !DENIAL.test(sentence) &&
+      beyondEvidence(unread, context).length === 0 &&
+      !unread.some((word) => /^\d/.test(word));
+    return isShown
+      ? {
+          ...said,
+          checks: [...checks, check(target, "quotes", context.evidence, { verifiesOnly: true })],
+          unread: [],
+        }
+      : said;
+  });
   const byEvidence = readByEvidence([sentence, ...asides.filter((aside) => !isRemark(aside))].join(" "), context);
   // A sentence that is understood is not refuted for a slip in its evidence.
   const isUnderstood = readings.some(

@@ -81,13 +81,8 @@ const SWAPS = [
   swap("[Ss]ubclass of (\\S+)", (base) => `is a subclass of ${base}`),
   swap("-> (\\S+)", (type) => `returns ${type}`),
   swap("([\\w.]+) = (\\S+)", (name, value) => `${name} equals ${value}`),
-  swap(
-    "(?:[Ii]t )?has ([\\w.]+)=(\\S+) (?:by|as (?:its|the)) default",
-    (name, value) => `${name} defaults to ${value}`,
-  ),
-  swap(
-    "(\\S+) has ([\\w.]+)=(\\S+) (?:by|as (?:its|the)) default",
-    (owner, name, value) => `${owner} defaults ${name} to ${value}`,
+  swap("(?:(?:[Ii]t|(\\S+)) )?has ([\\w.]+)=(\\S+) (?:by|as (?:its|the)) default", (owner, name, value) =>
+    owner ? `${owner} defaults ${name} to ${value}` : `${name} defaults to ${value}`,
   ),
   swap("(\\S+) comes first , then (.+)", (first, rest) => `takes ${first} first , then ${rest}`),
   swap("(?:[Yy]ou|[Ww]e) can (?:pass|give) (.+) to the constructor", (thing) => `accepts ${thing}`),

@@ -1,4 +1,6 @@
 // A sentence is handled as words with single spaces between them. A piece of code is one word, whatever is in it.
+import { paraphrased } from "./paraphrases.js";
+
 const HIDDEN: [string, string][] = [
   [" ", "\ue000"],
   [",", "\ue001"],
@@ -46,7 +48,7 @@ export function toWords(sentence: string): string {
     .replace(/[“”]/g, '"')
     .replace(/\s+/g, " ")
     .replace(/(?<!\.)[.!]$/, "");
-  return hideCode(plain)
+  const spelt = hideCode(plain)
     .replace(/\b(can)'?n?o?'?t\b/gi, "$1 not")
     .replace(/\b(do|does|is|are|has|have)n'?t\b/gi, "$1 not")
     .replace(/\b(there|it|that)'s\b/gi, "$1 is")
@@ -57,23 +59,11 @@ export function toWords(sentence: string): string {
     .replace(/\bfn\b(?= with| that)/g, "function")
     .replace(/\b(1st|2nd|3rd)\b/g, (ordinal) => ["first", "second", "third"][Number(ordinal[0]) - 1] ?? "")
     .replace(
-      /^(?:Note that |(?:As the name suggests|Despite the name|[Ss]urprisingly),? )|(?<=[A-Z]\w*) now$|,? (?:too|anywhere|in here|in this file|in this module)$/gi,
+      /^(?:Note that |(?:As the name suggests|Despite the name|[Ss]urprisingly),? )|,? (?:too|anywhere|in here|in this file|in this module)$/gi,
       "",
     )
-    .replace(/,? (?:as well as|together with|along with) /g, " and ")
-    .replace(
-      /(?<=is an? (?:\S+ )?(?:constant|variable)) (?:equal to|set to|initiali[sz]ed to|with (?:the )?value(?: of)?) /,
-      " and equals ",
-    )
-    .replace(/\bhas (no|an?) (.+) of its own$/, "defines $1 $2")
-    .replace(/(?<=\b(?:takes|accepts) .+) in (?:its|the) constructor$/, "")
-    .replace(/(?<=\b(?:takes|accepts) \w+(?:, \w+)* and \w+) as (?=(?:string|number|boolean|int)s$)/, ", all ")
-    .replace(/(?<=[Dd]eprecated) in its (?:JSDoc|doc comment|docstring)$/, "")
-    .replace(/\btakes (.+) into account$/, "considers $1")
-    .replace(/ next to /g, " alongside ")
-    .replace(/\bcalls itself(?: recursively)?/, "is recursive")
-    .replace(/\bmakes no call to /, "does not call ")
-    .replace(/^[Nn]othing (?:in )?here (\w+)s /, "does not $1 ")
+    .replace(/,? (?:as well as|together with|along with) /g, " and ");
+  return paraphrased(spelt)
     .replace(
       /\b(public|private|protected|static|optional|required|readonly|async), (?=public|private|static|optional|required|readonly|async)/g,
       "$1 ",
