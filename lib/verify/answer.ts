@@ -9,6 +9,8 @@ export interface Answer {
   evidence: string;
   /** A caveat about the tool, for the verdict's statement. */
   method?: string;
+  /** For quoted code that is nearly there: the names and literals in which it differs. */
+  lacks?: string[];
 }
 
 export const yes = (evidence: string): Answer => ({ holds: true, evidence });

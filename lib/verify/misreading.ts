@@ -1,10 +1,11 @@
 // Signs that a check has its result only because the sentence was misread. Such a sentence gets no firm verdict.
 import type { Finding } from "../claims/verdict.js";
 import type { Subject } from "./locate/index.js";
-import { runCheck, type Tools } from "./run-check.js";
+import { type Result, runCheck, type Tools } from "./run-check.js";
 import { type Check, check, type Reading } from "./understand/check.js";
 import { isEnglish } from "./understand/evidence.js";
-import { identifiersIn, toWords } from "./understand/words.js";
+import { NUMBERS } from "./understand/phrases.js";
+import { identifiersIn, mainClause, partsOfNames, toWords } from "./understand/words.js";
 
 /** A claim in words, about one thing that its target may mean. */
 export interface Sentence extends Tools {
@@ -86,13 +87,17 @@ const isLooseMatch = ({ verb, verifiesOnly, negated }: Check, evidence: string):
     ? !negated && /^(export )?class \w+( extends |\()/.test(evidence)
     : verifiesOnly === true && /^(parameters|type)$/.test(verb) && evidence !== "" && !isEnglish(evidence);
 
-export async function isMisread(
-  asked: Check,
-  finding: Finding,
-  reading: Reading,
-  sentence: Sentence,
-): Promise<boolean> {
+/** Whether the sentence speaks of a name or a literal. If it does not, that is only a slip in its evidence. */
+function speaksOf(assertion: string, code: string): boolean {
+  const said = partsOfNames(mainClause(toWords(assertion)));
+  const isSaid = (part: string): boolean =>
+    said.some((word) => (part.length > 3 ? word.startsWith(part) : word === part) || word === NUMBERS[Number(part)]);
+  return /^(true|false)$/i.test(code) || partsOfNames(code).some(isSaid);
+}
+
+export async function isMisread(asked: Check, finding: Result, reading: Reading, sentence: Sentence): Promise<boolean> {
   const isRefuted = finding.status === "REFUTED";
+  if (isRefuted && finding.lacks?.every((code) => !speaksOf(sentence.assertion, code))) return true;
   // What is said of an imported name is about another file's code.
   if (isRefuted && !/^(exists|exports|member)$/.test(asked.verb) && /is imported here/.test(finding.evidence))
     return true;

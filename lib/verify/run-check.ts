@@ -15,7 +15,9 @@ export function statementOf({ target, verb, negated, argument }: Check): string 
   return `${targetText(target)} ${(argument ? says : saysAlone)[negated ? 1 : 0]} ${argument}`.trim();
 }
 
-export async function runCheck(check: Check, subject: Subject, tools: Tools): Promise<Finding> {
+export type Result = Finding & Pick<Answer, "lacks">;
+
+export async function runCheck(check: Check, subject: Subject, tools: Tools): Promise<Result> {
   const { verb, negated, argument, target, guessed, verifiesOnly } = check;
   let answer: Answer;
   try {
@@ -27,8 +29,8 @@ export async function runCheck(check: Check, subject: Subject, tools: Tools): Pr
     // "Does not call eval" is not shown to be true of a function that is not there.
     answer = (error instanceof Missing && (verb === "exists" || !negated) && !guessed ? no : unsure)(messageOf(error));
   }
-  const { holds, evidence, method } = answer;
+  const { holds, evidence, method, lacks } = answer;
   const status =
     holds === undefined ? "INCONCLUSIVE" : holds !== negated ? "VERIFIED" : verifiesOnly ? "INCONCLUSIVE" : "REFUTED";
-  return { statement: method ? `${statementOf(check)} (${method})` : statementOf(check), status, evidence };
+  return { statement: method ? `${statementOf(check)} (${method})` : statementOf(check), status, evidence, lacks };
 }

@@ -13,21 +13,47 @@ export const respaced = (code: string): string => tokensOf(code).join(" ");
 
 export const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
 
-/** Finds `code` however it is spaced. `loosely`, also with other quotes, trailing commas and accents in two parts. */
-export function spacingBlind(code: string, loosely = false): RegExp {
-  const tokens = tokensOf(loosely ? code.normalize() : code);
-  const isWord = (token = ""): boolean => WORD.test(token[0] ?? "");
-  const gap = (i: number): string => (i === 0 ? "" : isWord(tokens[i - 1]) && isWord(tokens[i]) ? "\\s+" : "\\s*");
-  const loosened = (token: string, i: number): string =>
-    (i > 0 && /^[)\]}]$/.test(token) ? "(?:[,;]\\s*)?" : "") +
-    escapeRegExp(token)
-      .replace(/["'`]/g, "[\"'`]")
-      .replace(/\P{ASCII}/gu, (letter) => `(?:${letter}|${escapeRegExp(letter.normalize("NFD"))})`);
-  return new RegExp(
-    tokens.map((token, i) => gap(i) + (loosely ? loosened(token, i) : escapeRegExp(token))).join(""),
+const isWord = (token = ""): boolean => WORD.test(token[0] ?? "");
+const gapBefore = (tokens: string[], i: number): string =>
+  i === 0 ? "" : isWord(tokens[i - 1]) && isWord(tokens[i]) ? "\\s+" : "\\s*";
+
+/** Finds `code` however it is spaced. */
+export function spacingBlind(code: string): RegExp {
+  const tokens = tokensOf(code);
+  return new RegExp(tokens.map((token, i) => gapBefore(tokens, i) + escapeRegExp(token)).join(""), "g");
+}
+
+/** What someone who quotes code leaves out before a token: a closing comma, a type, a brace or a comment. */
+function leftOutBefore(token: string, previous: string): string {
+  if (/^[)\]}]$/.test(token)) return "(?:[,;]\\s*)?";
+  if (token === "=" && isWord(previous)) return "(?::[^=;,()\\n]{1,80})?";
+  const brace = previous === ")" && /^(return|throw)$/.test(token) ? "(?:\\{\\s*)?" : "";
+  return /^[){:;]$/.test(previous) ? `${brace}(?:(?://|# ).*\\n\\s*)*` : "";
+}
+
+/** The patterns of the tokens of `code`, each with what may stand before it in a looser spelling. */
+export function loosePatterns(code: string): { token: string; before: string; pattern: string }[] {
+  const tokens = tokensOf(code.normalize().replace(/\binterface\s*\{\}/g, "any"));
+  const spellings: Record<string, string> = { any: "(?:any|interface\\s*\\{\\})", ";": "(?:;|(?<=\\n\\s*))" };
+  return tokens.map((token, i) => ({
+    token,
+    before: i === 0 ? "" : gapBefore(tokens, i) + leftOutBefore(token, tokens[i - 1] ?? ""),
+    pattern:
+      (i > 0 && Object.hasOwn(spellings, token) && spellings[token]) ||
+      escapeRegExp(token)
+        .replace(/["'`]/g, "[\"'`]")
+        .replace(/\P{ASCII}/gu, (letter) => `(?:${letter}|${escapeRegExp(letter.normalize("NFD"))})`),
+  }));
+}
+
+/** Finds `code` also with other quotes, with accents in two parts, and with what a quotation leaves out. */
+export const spellingBlind = (code: string): RegExp =>
+  new RegExp(
+    loosePatterns(code)
+      .map(({ before, pattern }) => before + pattern)
+      .join(""),
     "g",
   );
-}
 
 /** Splits code at a separator wherever it stands outside brackets and strings. `=` does not split `=>` or `==`. */
 export function splitOutside(code: string, separator: "," | "=" | "|"): string[] {
@@ -44,4 +70,14 @@ export function splitOutside(code: string, separator: "," | "=" | "|"): string[]
     }
   }
   return [...parts, code.slice(start).trim()];
+}
+
+/** Where the bracket that a text starts with is closed; -1 if it is not. */
+export function closingOf(text: string): number {
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(/"[^"]*"|'[^']*'|[()]/g)) {
+    depth += token === "(" ? 1 : token === ")" ? -1 : 0;
+    if (depth === 0) return index;
+  }
+  return -1;
 }

@@ -135,3 +135,37 @@ function pump(code) { switch (code) { case 307: case "zstd": throw new Error("tw
      true    index.js#pump | has a case for zstd
      unknown index.js#pump | has cases for 307 and 308`,
   ));
+
+test("a name that is only imported, or is only a method, is not what a file defines", () =>
+  expectSentences(
+    {
+      "a.ts": 'import { pad } from "./b.js";\nexport function trim() { pad(); }',
+      "b.ts": "export function pad() {}",
+      "breaker.go": "package shop\ntype Breaker struct{}\nfunc (b *Breaker) Counts() Counts { return Counts{} }",
+      "counts.go": "package shop\ntype Counts struct{}",
+    },
+    `false   a.ts | pad is defined in this file
+     true    b.ts | pad is implemented in this file
+     unknown breaker.go | Counts is defined in this file || type Counts struct
+     true    counts.go | Counts is defined in this file || type Counts struct`,
+  ));
+
+test("code that only looks like another kind of thing gets no firm verdict", () =>
+  expectSentences(
+    {
+      "a.ts": `interface Context<T = string> { value: T }
+export function run(context: Context<number>) {}
+export type Lister = (name: string) => string[];`,
+      "shop.go": `package shop
+import "log"
+type Shop struct { log *Logger }
+type RequestCtx struct { Inner }
+func (s *Shop) Open(c *RequestCtx) (int, error) { s.log.Print(); return 0, nil }
+func Close() { log.Print() }`,
+    },
+    `unknown a.ts#run | parameter || context: Context
+     unknown a.ts#Lister | is an array
+     unknown shop.go#Shop.Open | calls log.Print
+     true    shop.go#Close | calls log.Print
+     unknown shop.go#Shop.Open | takes a context as its first argument`,
+  ));

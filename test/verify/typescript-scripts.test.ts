@@ -294,3 +294,35 @@ test("an inner function that an object hands on under its own name is that funct
     `true    queue.js#kill calls drain
      false   queue.js#kill parameter later`,
   ));
+
+test("a fallback for one branch or one call is not a default", () =>
+  expectClaims(
+    {
+      "a.js": `function pad(text, width) { if (text) { width = width || 8; } return fill(text, width); }
+        function open(name) { log(name || "?"); save(name); }
+        function both(text, width) { width = width || 8; return fill(text, width); }
+        function inner(size = 4) {}
+        function outer(size) { inner(size); }`,
+    },
+    `unknown a.js#pad default width = 8
+     unknown a.js#open default name = "?"
+     true    a.js#both default width = 8
+     unknown a.js#outer default size`,
+  ));
+
+test("inheritance may be set up by a helper of any name, and an inner function may be an arrow", () =>
+  expectClaims(
+    {
+      "a.js": `function Base() {}
+function Linked() {}
+ObjectSetPrototypeOf(Linked.prototype, Base.prototype);
+function Helped() {}
+extend(Helped, Base);
+function Alone() {}
+function make() { const step = (size) => size; return step; }`,
+    },
+    `true    a.js#Linked extends Base
+     unknown a.js#Helped extends Base
+     false   a.js#Alone extends Base
+     true    a.js#step parameter size`,
+  ));

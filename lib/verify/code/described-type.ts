@@ -1,7 +1,7 @@
 import { escapeRegExp } from "../../input/template.js";
 import type { Truth } from "../answer.js";
 import { anyOf } from "../answer.js";
-import { splitOutside } from "../tokens.js";
+import { closingOf, splitOutside } from "../tokens.js";
 
 /** The words for a kind of type, and how the four languages write it. A group holds the type's element. */
 const KINDS: [words: RegExp, written: RegExp][] = [
@@ -93,6 +93,9 @@ export function fitsDescription(written: string, description: string): Truth {
   const isPlain = (type: string): boolean => (type.match(/\w+/g) ?? []).every((name) => PLAIN.test(name));
   if ([head, written].every((type) => /^map\[\w+\]\w+$/.test(type) && isPlain(type))) return head === written;
   if (written.replace(/\s/g, "") === head) return inner === undefined || undefined;
+  // What a function returns is not its own type.
+  const isArrow = written.startsWith("(") && /^ ?=>/.test(written.slice(closingOf(written) + 1));
+  if (isArrow && /^(array|list|slice)$/i.test(head)) return false;
   const parts = splitOutside(written, "|");
   if (parts.length > 1) {
     const truths = parts.map((part) => fitsDescription(part, description));

@@ -158,9 +158,13 @@ export async function memberOf(inquiry: Inquiry, path: string[]): Promise<Entity
   }
   const module = await moduleOf(inquiry);
   const top = await symbolOf(inquiry, module, name);
-  if (!isAnswer(top) && isAnswer(module.symbol(name)) && top.is("property") && top.is("getter") !== true)
+  if (isAnswer(top)) return top;
+  const declared = module.symbol(name);
+  if (isAnswer(declared) && top.is("property") && top.is("getter") !== true)
     return unsure(`${top.evidence}; it is a field, and not a symbol of the file`);
-  return isAnswer(top) ? top : memberAt(top, rest);
+  if (isAnswer(declared) && declared.holds === undefined && inquiry.place.name.endsWith(".go"))
+    return unsure(`${top.evidence}; it is a method, and another file declares a ${name} of its own`);
+  return memberAt(top, rest);
 }
 
 /** What a name means in the target: a parameter, an option or a member. In a file, it may be that of anything there. */

@@ -1,4 +1,4 @@
-import { splitOutside } from "../tokens.js";
+import { closingOf, splitOutside } from "../tokens.js";
 import { type NamedType, readNamedType } from "./named-type.js";
 
 export type PastedParameter = Omit<NamedType, "path"> & { keywordOnly: boolean };
@@ -24,15 +24,6 @@ const RECEIVER = /^\(\s*(?:\w+\s+)?(\*?)\s*(\w+)(?:\[[^\]]*\])?\s*\)\s*\.?\s*(?=
 const NAME =
   /^([#\p{L}_$][\p{L}\p{N}_$.#]*)?\??\s*(?:[=:]\s*(async\s+)?(?:function\s*\*?\s*[\w$]*\s*)?)?(?:<.*?>|\[.*?\])?\s*(?=\()/su;
 const GO_PREDECLARED = /^(any|bool|string|byte|rune|error|u?int\d*|float\d+)$/;
-
-function closingOf(text: string): number {
-  let depth = 0;
-  for (const { 0: token, index } of text.matchAll(/"[^"]*"|'[^']*'|[()]/g)) {
-    depth += token === "(" ? 1 : token === ")" ? -1 : 0;
-    if (depth === 0) return index;
-  }
-  return -1;
-}
 
 const unnamed = (type: string | undefined): Omit<NamedType, "path"> => ({
   name: "",

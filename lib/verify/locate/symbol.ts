@@ -66,7 +66,9 @@ async function innerFunctionsOf(source: Source, symbol: string[]): Promise<Decla
   const outline = (await languageOf(source.path))?.outline(source) ?? [];
   const isThere = outline.some(
     ({ path, offset }) =>
-      path.at(-1) === symbol[0] && /\bfunction[\s*]+$/.test(source.text.slice(Math.max(0, offset - 20), offset)),
+      path.at(-1) === symbol[0] &&
+      (/\bfunction[\s*]+$/.test(source.text.slice(Math.max(0, offset - 20), offset)) ||
+        /^[\w$]+ = (async )?(function\b|(\(.*\)(:.*)?|[\w$]+) =>)/.test(source.text.slice(offset, offset + 200))),
   );
   return isThere ? [{ source, symbol, exact: false }] : [];
 }

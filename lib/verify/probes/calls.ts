@@ -63,6 +63,11 @@ function judge(source: Source, imports: () => Import[], use: Use, claimed: strin
   if (!names.some((name) => lastOf(name) === lastOf(claimed))) return [];
   if (!called) return doubt("the name is not called here, but it is handed on and may be called through that");
   if (shadows) return doubt("this is a local name that hides another of the same spelling");
+  // `s.log.Print` calls a field's method, and nothing of the package `log`.
+  const isPackage =
+    source.path.endsWith(".go") && imports().some(({ module }) => `/${module}`.endsWith(`/${claimed.split(".")[0]}`));
+  if (isPackage && claimed.includes(".") && !names.includes(claimed) && names[0]?.endsWith(`.${claimed}`))
+    return doubt(`this calls ${names[0]}, which is not in the imported package`);
   if (names.some((name) => `.${name}`.replace("#", "").endsWith(`.${claimed.replace("#", "")}`)))
     return [yes(cite(source, offset))];
   if (isTakenFrom(source, imports(), names, claimed)) return [yes(cite(source, offset))];

@@ -6,8 +6,8 @@ import { languageOf } from "../code/load-language.js";
 import { regionsOf } from "../code/regions.js";
 import { PLAIN_SEARCH } from "../code/subject.js";
 import { cite, type Region } from "../project/source.js";
-import { oneLine, spacingBlind, tokensOf } from "../tokens.js";
-import type { Probe } from "./probe.js";
+import { oneLine, spacingBlind, spellingBlind, tokensOf } from "../tokens.js";
+import type { Inquiry, Probe } from "./probe.js";
 import { searchRegions } from "./search-regions.js";
 
 /** Scripts that put spaces between words. In the others, any cut may be a word's end. */
@@ -31,7 +31,7 @@ const isComment = (text: string, { start, kind }: Inert): boolean => kind === "l
 async function search(region: Region, text: string, onLines: boolean, loosely = false): Promise<Answer | undefined> {
   const { source, start, end } = region;
   if (source.lossy && /[^\0-\x7f]/.test(text)) return unsure(`${source.name} is not Unicode text; save it as UTF-8`);
-  const pattern = spacingBlind(text, loosely);
+  const pattern = (loosely ? spellingBlind : spacingBlind)(text);
   pattern.lastIndex = start;
   let inert: Inert[] | undefined;
   let doubt: Answer | undefined;
@@ -75,27 +75,28 @@ export function nearestLine(regions: [Region, ...Region[]], text: string): strin
   return best.evidence();
 }
 
+/** `isTolerant` takes another spelling of the same code for the code itself. Otherwise that leaves a doubt. */
+export async function searchCode(inquiry: Inquiry, isTolerant: boolean): Promise<Answer> {
+  const { argument, target } = inquiry;
+  const regions = await regionsOf(inquiry);
+  const isCode = ({ source }: Region): boolean => grammarOf(source.path) !== undefined;
+  const hasCode = regions.some(isCode);
+  const onLines = target.lines !== undefined;
+  const found = await searchRegions(regions, async (region) => {
+    const exact = await search(region, argument, onLines);
+    const loose = exact?.holds ? undefined : await search(region, argument, onLines, true);
+    if (loose?.holds && !isTolerant)
+      return unsure(`${loose.evidence}; it differs only in spelling, such as quotes, a closing comma or a type`);
+    const best = loose?.holds ? loose : exact;
+    // In a folder of code, a README or the claims file itself may hold the text.
+    return best?.holds && hasCode && !isCode(region) ? unsure(`${best.evidence}; this file is not read as code`) : best;
+  });
+  const answer = found ?? no(`${nearestLine(regions, argument)}; the text does not occur, and this line is nearest`);
+  return hasCode ? answer : { ...answer, method: PLAIN_SEARCH };
+}
+
 export const contains: Probe = {
   says: ["contains", "does not contain"],
   expects: "the text",
-  async run(inquiry) {
-    const { argument, target } = inquiry;
-    const regions = await regionsOf(inquiry);
-    const isCode = ({ source }: Region): boolean => grammarOf(source.path) !== undefined;
-    const hasCode = regions.some(isCode);
-    const onLines = target.lines !== undefined;
-    const found = await searchRegions(regions, async (region) => {
-      const exact = await search(region, argument, onLines);
-      // In a folder of code, a README or the claims file itself may hold the text.
-      if (exact?.holds && hasCode && !isCode(region)) return unsure(`${exact.evidence}; this file is not read as code`);
-      const loose = exact?.holds ? undefined : await search(region, argument, onLines, true);
-      return loose?.holds
-        ? unsure(
-            `${loose.evidence}; it differs only in quotes, a closing comma or semicolon, or how accents are encoded`,
-          )
-        : exact;
-    });
-    const answer = found ?? no(`${nearestLine(regions, argument)}; the text does not occur, and this line is nearest`);
-    return hasCode ? answer : { ...answer, method: PLAIN_SEARCH };
-  },
+  run: (inquiry) => searchCode(inquiry, false),
 };

@@ -39,11 +39,8 @@ export const member: Probe = {
   async run(inquiry) {
     const claimed = parseNamedType(inquiry.argument.replace(SCOPE, ""));
     const found = await memberOf(inquiry, claimed.path);
-    if (
-      inquiry.argument.startsWith("own ") &&
-      inquiry.target.symbol.length === 0 &&
-      /it is in the package/.test(found.evidence)
-    )
+    const isOfFile = inquiry.argument.startsWith("own ") && inquiry.target.symbol.length === 0;
+    if (isOfFile && /it is in the package|is imported here, not declared/.test(found.evidence))
       return no(found.evidence);
     const isBorrowed = inquiry.argument.startsWith("own ") && !isAnswer(found) && !(await isOwn(inquiry, found));
     return isBorrowed

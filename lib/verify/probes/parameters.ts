@@ -63,6 +63,8 @@ function isMeant(parameter: Parameter, item: string): Truth {
   const isCalledSo =
     !/ [A-Z]\S*$/.test(item) &&
     [rest.join(""), label.at(-1) ?? ""].some((word) => word === name || SHORT_NAMES.get(word)?.test(name));
+  // A type that is named for a context may embed one.
+  if (item === "a Context" && /Ctx|ctx/.test(parameter.hasType.written?.() ?? "")) return undefined;
   const typeWord = rest.length > 1 ? rest.find(isTypeWord) : undefined;
   const isOptionalOne = words[0] === "optional";
   if (isCalledSo && rest.length <= 3)

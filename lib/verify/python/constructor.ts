@@ -91,9 +91,12 @@ function declaredIn(lookup: Lookup, lineage: Ancestor[], name: string): Signatur
   return undefined;
 }
 
+const isEnumRoot = ({ node }: Binding): boolean => /^class Enum\(metaclass=Enum(Type|Meta)\)/.test(node.text());
+
 /** What calling a class takes. `lineage` starts after the class itself for a call through `super()`. */
 export function constructorOf(lookup: Lookup, lineage: Ancestor[], evidence: string): Signature[] | Answer {
-  if (lineage.includes("enum.Enum")) return unsure(`${evidence}; calling an enum looks up one of its members`);
+  if (lineage.some((each) => each === "enum.Enum" || (hasSource(each) && isEnumRoot(each))))
+    return unsure(`${evidence}; calling an enum looks up one of its members`);
   const [init, creator] = ["__init__", "__new__"].map((name) => declaredIn(lookup, lineage, name));
   const useInit = Array.isArray(init) && !(Array.isArray(creator) && init.every(takesAnything));
   const found =

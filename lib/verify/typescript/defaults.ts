@@ -15,6 +15,11 @@ const isAlike = (a: string | undefined, b: string): boolean =>
 
 const scopeOf = (node: ts.Node): ts.Node => ts.findAncestor(node, ts.isFunctionLike) ?? node.getSourceFile();
 
+const isWithin =
+  (around: ts.Node) =>
+  (node: ts.Node): boolean =>
+    node.pos >= around.pos && node.end <= around.end;
+
 /** The reads, and the uses of the variables that hold nothing but what was read. */
 function usesOf(checker: ts.TypeChecker, reads: ts.Node[]): ts.Node[] {
   return reads.flatMap((read) => {
@@ -55,6 +60,26 @@ function isSetElsewhere(read: ts.Node, name: string): boolean {
   const assignment = new RegExp(`(?<!\\b(?:this|self|exports))\\.${escapeRegExp(name)}\\s*(?:\\?\\?|\\|\\|)?=(?!=)`);
   return assignment.test(text.slice(0, own.pos) + text.slice(own.end));
 }
+
+/** Whether code stands in a branch that something other than the value decides. */
+function isInOtherBranch(node: ts.Node, uses: ts.Node[]): boolean {
+  const own = scopeOf(node);
+  const branch = ts.findAncestor(node.parent, (each) => {
+    if (each === own) return "quit";
+    return ts.isIfStatement(each) && node.pos >= each.expression.end && !uses.some(isWithin(each.expression));
+  });
+  return branch !== undefined && !uses.every(isWithin(branch));
+}
+
+/** In `log(name || "?"); save(name)` the fallback is for the one call. */
+const isForOneCall = (node: ts.Node, uses: ts.Node[]): boolean =>
+  ts.isCallExpression(wrapped(node).parent) &&
+  !uses.every(isWithin(ts.findAncestor(node, ts.isStatement) ?? node)) &&
+  uses.some((use) => ts.isCallExpression(wrapped(use).parent));
+
+/** Whether a fallback leaves some uses of the value without it. */
+const isPartial = ({ value }: Replacement, uses: ts.Node[]): boolean =>
+  isInOtherBranch(value, uses) || isForOneCall(value.parent, uses);
 
 function replacementsOf(uses: ts.Node[], name: string): Replacement[] {
   const isRead: IsRead = (node) => uses.includes(node);
@@ -124,6 +149,7 @@ export function fieldDefault(checker: ts.TypeChecker, flow: Flow, name: string):
   const isLeftOut = (operand: ts.Node): boolean =>
     isEnvironment(operand) || [...flow.reads].some(([key, nodes]) => nodes.includes(operand) && !entries(key).length);
   if (!replaced.every(({ after }) => after.every(isLeftOut))) return "unknown";
+  if (written.length === 0 && replaced.length > 0 && replaced.every((each) => isPartial(each, uses))) return "unknown";
   if (written.length + replaced.length) return oneOf(checker, [...written, ...replaced]);
   const [setter] = uses.map((use) => setterOf(checker, use));
   const set = setter && uses.length === 1 ? parameterDefault(checker, setter) : undefined;
@@ -144,11 +170,16 @@ export function parameterDefault(checker: ts.TypeChecker, node: ts.ParameterDecl
   const isShift = ({ value }: Replacement): boolean =>
     node.parent.parameters.some((each) => each.name.getText() === unwrapped(value).getText());
   const isPlain = replaced.every((each) => each.after.every(isEnvironment) && (!isShift(each) || !isTypeTested(uses)));
-  return isPlain ? oneOf(checker, replaced) : "unknown";
+  return isPlain && !replaced.every((each) => isPartial(each, uses)) ? oneOf(checker, replaced) : "unknown";
 }
 
 const isTypeTested = (uses: ts.Node[]): boolean =>
   uses.some(({ parent }) => ts.isTypeOfExpression(parent) && !parent.parent.getText().includes("undefined"));
+
+/** Whether an argument goes to a parameter that declares a default. */
+const reachesDefault = (checker: ts.TypeChecker, call: ts.CallExpression, argument: ts.Node): boolean =>
+  checker.getResolvedSignature(call)?.getDeclaration()?.parameters[call.arguments.indexOf(argument as ts.Expression)]
+    ?.initializer !== undefined;
 
 /**
  * Whether a parameter plainly has no default: its function neither tests nor assigns it, and its comment names none.
@@ -160,7 +191,8 @@ export function lacksDefault(checker: ts.TypeChecker, node: ts.ParameterDeclarat
     if (ts.isPropertyAccessExpression(parent)) return !parent.questionDotToken;
     if (ts.isCallExpression(parent) && parent.expression === use) return !parent.questionDotToken;
     const isArgument = ts.isCallExpression(parent) && !/^(is|has)[A-Z]|\.is[A-Z]/.test(parent.expression.getText());
-    return /^[-+*/%]$/.test(operatorOf(parent)) || ts.isTemplateSpan(parent) || (isArgument && !value);
+    const isOperand = /^[-+*/%]$/.test(operatorOf(parent)) || ts.isTemplateSpan(parent);
+    return isOperand || (isArgument && !value && !reachesDefault(checker, parent, wrapped(use)));
   };
   const statement = ts.findAncestor(node, (each) => ts.isStatement(each) || ts.isClassElement(each)) ?? node;
   const isDescribed = /\barguments\b|default(?! (async )?function)/i.test(statement.getFullText());

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../input/template.js";
 import { type Answer, no, unsure, yes } from "../answer.js";
 import { respaced } from "../tokens.js";
 import { isJavaScript, localsOf, ts, walk } from "./compiler.js";
@@ -31,9 +32,7 @@ function prototypeBases(symbol: ts.Symbol, file: ts.SourceFile): ts.Expression[]
   walk(file, (node) => {
     const assignment = assignmentOf(node);
     const [first, second] =
-      ts.isCallExpression(node) && /(^|\.)(inherits|setPrototypeOf)$/.test(node.expression.getText())
-        ? node.arguments
-        : [];
+      ts.isCallExpression(node) && /(inherits|setPrototypeOf)$/i.test(node.expression.getText()) ? node.arguments : [];
     if (second && isOwn(first)) bases.push(second);
     const target = assignment?.left.getText();
     if (assignment && [`${symbol.name}.prototype`, `${symbol.name}.prototype.__proto__`].includes(target ?? ""))
@@ -119,6 +118,14 @@ function fitsUnsaid({ program, checker }: Compilation, symbol: ts.Symbol, name: 
   });
 }
 
+/** A helper of any name may set up inheritance, as in `extend(Child, Parent)`. */
+function isLinkedByCall({ name, valueDeclaration }: ts.Symbol, base: string): boolean {
+  const file = valueDeclaration?.getSourceFile();
+  const [heir, parent] = [name, base].map(escapeRegExp);
+  const call = new RegExp(`^[\\w$.]+\\(${heir}(\\.prototype)?, *([\\w$]+\\.)*${parent}\\b`, "m");
+  return file !== undefined && isJavaScript(file) && call.test(file.text);
+}
+
 export function relates(
   compilation: Compilation,
   symbol: ts.Symbol,
@@ -145,12 +152,13 @@ export function relates(
     (ts.SymbolFlags.Class | ts.SymbolFlags.Interface | ts.SymbolFlags.TypeAlias | ts.SymbolFlags.Function);
   const doubt = [
     named.some(({ relation }) => relation !== "implements") && `${name} is among them, in another relation`,
-    ancestors.some(({ node }) => new RegExp(`[<(].*\\b${name.replaceAll("$", "\\$")}\\b`, "s").test(node.getText())) &&
+    ancestors.some(({ node }) => new RegExp(`[<(].*\\b${escapeRegExp(name)}\\b`, "s").test(node.getText())) &&
       `one of them is made from ${name}`,
     !claim.directly &&
       ancestors.some((each) => !each.symbol && each.relation !== "implements") &&
       "the compiler cannot resolve one of them",
     !isTyped && ancestors.length === 0 && "it is a value, and its type's bases are not followed",
+    isLinkedByCall(symbol, name) && `a call in its file is given both, and may make it inherit from ${name}`,
     name === "Object" && "everything is an Object",
     claim.relation === "implements" &&
       fitsUnsaid(compilation, symbol, name) &&

@@ -74,6 +74,10 @@ function compare(compilation: Compilation, typed: Typed, text: string): Truth {
   const generic = (each: ts.Type[]): boolean => each.some(({ flags }) => flags & Instantiable & ~TypeParameter);
   if (generic(parts) && generic(claimedParts)) return undefined;
 
+  // `Context` for `Context<T>` leaves out an argument, and does not give another.
+  const bare = annotation?.getText().replace(/<[^<>]*>/g, "");
+  if (bare && bare !== annotation?.getText() && spelling(bare) === spelling(text)) return undefined;
+
   const assignable = (from: ts.Type, to: ts.Type): boolean =>
     members(from).every((member) => checker.isTypeAssignableTo(member, to));
   if (!assignable(actual, claimed) || !assignable(claimed, actual)) return false;

@@ -9,7 +9,7 @@ import { beyondEvidence } from "./coverage.js";
 import { isRemark } from "./remarks.js";
 import { inflected } from "./rewording.js";
 import { pathOf } from "./things.js";
-import { DENIAL, HEDGE, identifiersIn, reveal } from "./words.js";
+import { DENIAL, HEDGE, identifiersIn, mainClause, reveal } from "./words.js";
 
 /** The text of `path:line: 'text'`. */
 export function withoutPlace(evidence: string): string {
@@ -39,6 +39,8 @@ function declaredTarget(name: string, context: Context): Target {
   return within({ ...target, lines: undefined }, path);
 }
 
+const VALUE = /^(-?\d|["'[]|new |[\w.]+\(|(true|false|null|undefined|Infinity|NaN|[A-Z]\w*\.[A-Z_]+)$)/;
+
 /** A pasted declaration, as the checks that it amounts to. */
 export function readDeclaration(text: string, context: Context): Check[] {
   const { target, kind } = context;
@@ -62,7 +64,8 @@ export function readDeclaration(text: string, context: Context): Check[] {
     // In Go, the equals sign is what makes it an alias.
     return [check(declared, "type", type), ...(text.includes(`${alias} = `) ? [check(declared, "contains", "=")] : [])];
   }
-  const signature = readSignature(text);
+  // `(int, error)` alone may as well be what Go returns.
+  const signature = /^\([^:()]*\)$/.test(text) ? undefined : readSignature(text);
   const isTyped = signature?.returns !== undefined || signature?.parameters.some(({ type }) => type);
   if (signature && (signature.declared || isTyped) && !/^return |^\w+\??: /.test(text))
     return [check(declaredTarget(signature.name, context), "signature", text, { guessed: true })];
@@ -71,7 +74,10 @@ export function readDeclaration(text: string, context: Context): Check[] {
   const itself = declaredTarget(slot.path.join("."), context);
   const [owner, own] = [{ ...itself, symbol: itself.symbol.slice(0, -1) }, itself.symbol.at(-1)];
   // In an object literal, what follows the colon is a value.
-  const isEntry = slot.value === undefined && /^(-?\d|["'[]|(true|false|null)$)/.test(slot.type ?? "");
+  const isEntry =
+    slot.value === undefined &&
+    text.includes(":") &&
+    (/\.(go|[cm]?js)$/.test(target.location) || VALUE.test(slot.type ?? ""));
   const value = isEntry ? slot.type : slot.value;
   return [
     check(owner, "has", `any ${own}`, {
@@ -103,12 +109,21 @@ function mustOccur(word: string, sentence: string, { target, evidence, kind }: C
   return name ? [check({ location: target.location, symbol: [] }, "mentions", name, { silent: true })] : [];
 }
 
+const FROM_ELSEWHERE =
+  /\b(JSDoc|docstring|documents?|documented|comment|through|via|inherit\w*|indirect\w*|eventually|ultimately|picks up|comes from)\b/;
+
 /** Prose holds if its evidence is in the target and it says nothing more. It fails if its evidence is not so. */
 export function readByEvidence(sentence: string, context: Context): Reading[] {
   const { evidence, target } = context;
   const said = sentence.replace(/ (when|if) none is \w+$/, "");
-  if (!evidence || DENIAL.test(said) || HEDGE.test(said.replace(/ (to|is|as) false\b| or (newer|later)$/i, "")))
-    return [];
+  const isPlain = (text: string): boolean =>
+    !DENIAL.test(text) && !HEDGE.test(text.replace(/ (to|is|as) false\b| or (newer|later)$/i, ""));
+  if (!evidence || !isPlain(mainClause(said))) return [];
+  // No evidence shows a condition, but what is done under it has to stand in the code.
+  if (!isPlain(said))
+    return context.kind === "package" || FROM_ELSEWHERE.test(said)
+      ? []
+      : [{ checks: [check(target, "quotes", evidence)], unread: said.split(" ") }];
   const words = said.split(" ");
   // The plain words before the verb only say what the sentence is about, which the target says too.
   const verb = words.findIndex((word, i) => i > 0 && inflected(word) === word);
@@ -119,11 +134,7 @@ export function readByEvidence(sentence: string, context: Context): Reading[] {
   const declared = readDeclaration(evidence, context);
   // Evidence for something that is said to come from elsewhere need not stand in the target.
   const verifiesOnly =
-    (/^[\w*-]+$/.test(evidence) && !/^\w+$/.test(evidence)) ||
-    /^\d+$/.test(evidence) ||
-    /\b(JSDoc|docstring|documents?|documented|comment|through|via|inherit\w*|indirect\w*|eventually|ultimately|picks up|comes from)\b/.test(
-      said,
-    );
+    (/^[\w*-]+$/.test(evidence) && !/^\w+$/.test(evidence)) || /^\d+$/.test(evidence) || FROM_ELSEWHERE.test(said);
   const asText = context.kind === "package" ? [] : [check(target, "quotes", evidence, { verifiesOnly })];
   // A call that the prose names may stand in a helper, but then somewhere in the file.
   const callee = /^[\w$]+\.[\w$.]+(?=\(|$)/.exec(evidence)?.[0];

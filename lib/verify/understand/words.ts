@@ -117,3 +117,7 @@ export const DENIAL =
 /** Words after which a sentence no longer plainly asserts what came before. */
 export const HEDGE =
   /(^| )(or|either|if|unless|whether|may|might|could|should|would|will|was|were|used to|probably|maybe|perhaps|seems?|previously|formerly|before|until|false|wrong|untrue)( |$)/i;
+
+/** A sentence without the condition that it ends with. */
+export const mainClause = (sentence: string): string =>
+  sentence.replace(/(?<=\S \S+)(?: ,)? (?:if|unless|before|until) .+$/, "");

@@ -78,14 +78,14 @@ const HAS = anyOfWords(
   "has includes contains lists carries holds keeps(?!_the) adds provides exposes offers ships ships_with comes_with knows",
 );
 
-/** Elsewhere a name of another file of its Go package is nearly there. Here the claim is about this very file. */
-const isInGoFile: Read = ([place], { owner, name }, context) =>
-  name && owner.symbol.length === 0 && owner.location.endsWith(".go") && isOwnPlace(place, context)
-    ? complete(check(owner, "member", `own ${name}`))
-    : undefined;
+/** Elsewhere a name that is imported, or in another file of a Go package, is nearly there. Here this very file is meant. */
+const isInFile: Read = ([place], { owner, name }, context) => {
+  if (!name || owner.symbol.length || context.kind !== "code" || !isOwnPlace(place, context)) return undefined;
+  return complete(check(owner, "member", `own ${name}`));
+};
 
 export const PRESENCE: Rule[] = [
-  rule("is (?:defined|declared)(?: (?:in )?(.+))?", isInGoFile),
+  rule("is (?:defined|declared|implemented(?= in ))(?: (?:in )?(.+))?", isInFile),
   rule(
     `${HAS} (?:an? |the )?([\\w./-]+\\.(?:py|go|[cm]?[jt]sx?|json|ya?ml|toml|md))(?: [a-z]+)?`,
     ([name = ""], _, { kind, target }) =>
