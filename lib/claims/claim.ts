@@ -35,6 +35,7 @@ export const VERBS = [
   "depends-on",
   "throws",
   "assigns",
+  "only-members",
 ] as const;
 export type Verb = (typeof VERBS)[number];
 

@@ -35,6 +35,7 @@ A plain sentence works as assertion ("retries defaults to 3"). A verb is surer. 
 - contains: text in the code. mentions: text anywhere, also in comments and strings
 - exports, imports, calls, extends, implements, decorator: a name
 - parameter, option, member: name, or name: type. A field of a parameter is opts.retries
+- parameters, only-members: a count, or all their names
 - default, assigns: name = value. optional, required: a name
 - returns, type: a type. signature: a pasted header
 - is: class, interface, static, private, getter and the like

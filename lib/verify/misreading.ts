@@ -27,8 +27,7 @@ const standsInTarget = async (sentence: Sentence): Promise<boolean> =>
   sentence.evidence !== "" && holds(check(sentence.subject.target, "contains", sentence.evidence), sentence);
 
 /** A sentence of several parts may have been cut in the wrong place. */
-const isCut = ({ checks, unread }: Reading, assertion: string): boolean =>
-  (checks.length > 1 || unread.length > 0) && / (,|;|and|with|where|which) |: /.test(toWords(assertion));
+const isCut = (assertion: string): boolean => / (,|;|and|with|where|which) |: /.test(toWords(assertion));
 
 /** Whether a check took plain words for a name, a type or a list. */
 const isFromWords = ({ verb }: Check, absent: string | undefined): boolean =>
@@ -114,6 +113,6 @@ export async function isMisread(asked: Check, finding: Result, reading: Reading,
     reading.checks.filter(({ verb }) => verb === asked.verb).length > 2 &&
     reading.unread.length === 0;
   if (!isRefuted || asked.negated || (isListed && !sentence.evidence.includes(absent))) return false;
-  if (isCut(reading, sentence.assertion) && isFromWords(asked, absent) && (await standsInTarget(sentence))) return true;
+  if (isCut(sentence.assertion) && isFromWords(asked, absent) && (await standsInTarget(sentence))) return true;
   return isAtOddsWithEvidence(asked, absent, sentence) && isMoreThanName(sentence.evidence) && standsInTarget(sentence);
 }

@@ -169,3 +169,19 @@ func Close() { log.Print() }`,
      true    shop.go#Close | calls log.Print
      unknown shop.go#Shop.Open | takes a context as its first argument`,
   ));
+
+test("a count, a folder's version and an entry of a prototype refute no true sentence", () =>
+  expectSentences(
+    {
+      "a.js": `function remove(files, each, cb) {}
+function Cookie() {}
+Cookie.prototype = { set maxAge(ms) { this.ms = ms; }, get maxAge() { return this.ms; } };
+module.exports = { remove, Cookie };`,
+      "v2/go.mod": "module example.test/a/v2\n\ngo 1.22\n\nrequire example.test/assert v1.8.4\n",
+    },
+    `unknown a.js#remove | remove takes three parameters, the last being cb || function remove(files, each, cb)
+     false   a.js#remove | remove takes two parameters, files and cb
+     unknown a.js#Cookie | maxAge is an accessor pair on the prototype || set maxAge(ms)
+     true    v2/go.mod | v2 requires assert at v1.8.4
+     false   v2/go.mod | v2 requires assert at v1.9.0`,
+  ));

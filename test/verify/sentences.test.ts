@@ -529,3 +529,41 @@ test("any string of our own words gets a verdict, and no crash shows in it", asy
   ).toEqual([]);
   expect(new Set(verdicts.map(({ status }) => status)).size).toBeGreaterThan(1);
 });
+
+test("a sentence may leave out its second verb, start with its place, or rename an import", () =>
+  expectSentences(
+    {
+      "a.py": `import numpy as np
+class Wait:
+    def __init__(self, base=2, factor=1, *, jitter=False): ...
+def key(*args, **kwargs): ...
+def read(size: int = -1) -> bytes: ...`,
+      "b.ts": `export interface Base { tag?: string; size?: number }
+export interface Log extends Base { tag: string }
+export function flat(hooks: object, into: object, parent?: string) { return Object.keys(hooks); }
+export const log = {};
+export default log;`,
+      "c.go": `package a\nimport flag "example.test/pflag"\ntype Level int`,
+    },
+    `true    a.py#Wait | base defaults to 2 and factor to 1
+     false   a.py#Wait | base defaults to 2 and factor to 3
+     true    a.py#Wait | Wait defaults base to 2 and factor to 1
+     true    a.py#Wait | On the Wait constructor, jitter defaults to False
+     false   a.py#Wait | You can't pass jitter to the Wait constructor
+     true    a.py#Wait | Wait's first two arguments are base and factor, in that order
+     false   a.py#Wait | Wait's first two arguments are factor and base, in that order
+     true    a.py#key | key takes only *args and **kwargs
+     true    a.py#read | read has a size parameter whose default is -1
+     false   a.py#read | The return annotation of read is str
+     true    a.py | numpy is imported as np
+     unknown a.py | numpy is imported as npy
+     true    c.go | pflag is imported under the alias flag
+     true    c.go#Level | Level has int as its underlying type
+     true    b.ts#Log | Log extends Base and makes tag required
+     false   b.ts#Log | Log extends Base and makes size required
+     true    b.ts#flat | The third parameter of flat, parent, is an optional string
+     false   b.ts#flat | flat requires parent as its third argument
+     true    b.ts#flat | flat contains a call to Object.keys
+     true    b.ts | log is both a named export and the default export
+     false   b.ts#Log | Base is not among the base classes of Log`,
+  ));

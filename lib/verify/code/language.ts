@@ -95,6 +95,8 @@ export interface Entity {
   /** Where it is declared, decorators included. */
   regions(): Region[];
   member(name: string): Entity | Answer;
+  /** Those of a type, inherited ones too. There may be more, as `member` tells. */
+  memberNames?(): string[] | undefined;
   /** One for each overload that callers see. */
   signatures(): Signature[] | Answer;
 }

@@ -22,6 +22,16 @@ const namesOf = (item: Literal): string[] =>
       ? [String(item.value)]
       : [];
 
+/** The elements of the list of plain values, or the keys of the dictionary, that the owner is declared with. */
+export function entryNames(owner: Entity): string[] | undefined {
+  const initializer = owner.initializer();
+  const value = typeof initializer === "object" ? settled(evaluate(initializer)) : undefined;
+  if (value?.kind === "record") return [...value.entries.keys()];
+  return value?.kind === "list" && value.items.every(({ kind }) => kind === "scalar")
+    ? value.items.flatMap(namesOf)
+    : undefined;
+}
+
 /** A member; or else a key of the dictionary or an element of the list that the owner is declared with. */
 export function memberOrEntry(owner: Entity, name: string): Entity | Answer {
   const found = owner.member(name);

@@ -92,6 +92,13 @@ function toEntity(build: Build, declared: GoDeclaration): Entity {
       return [declared, ...methods].map((each) => regionOf(each.source, wholeOf(each.node)));
     },
     member: (name) => withType((subject) => memberOf(subject, name)),
+    memberNames() {
+      const own = isType(declared) ? type() : undefined;
+      const levels = own ? [...levelsOf(build, own)] : [];
+      // Go's "enums" are constants beside their type, so only a struct or an interface lists what it has.
+      const isListing = own && underlying(build, own).every(({ head }) => /^(struct|interface)$/.test(head));
+      return isListing ? levels.flatMap(({ members }) => members.map(({ name }) => name)) : undefined;
+    },
     signatures: () => withType(signaturesOf),
   };
 }

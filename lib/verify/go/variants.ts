@@ -76,6 +76,7 @@ export function agreedEntity(all: Some<Entity>): Entity {
         evidence,
       ),
     regions: () => all.flatMap((each) => each.regions()),
+    memberNames: () => undefined,
     member: (name) =>
       agreedMember(
         all.map((each) => each.member(name)),

@@ -12,6 +12,7 @@ import { imports } from "./imports.js";
 import { matches } from "./matches.js";
 import { has, member } from "./member.js";
 import { mentions } from "./mentions.js";
+import { onlyMembers } from "./only-members.js";
 import { option, parameter } from "./parameter.js";
 import { parameters } from "./parameters.js";
 import type { Probe } from "./probe.js";
@@ -60,4 +61,5 @@ export const PROBES: Record<Verb, Probe> = {
   "depends-on": dependsOn,
   throws,
   assigns,
+  "only-members": onlyMembers,
 };

@@ -20,6 +20,9 @@ const SHORT_NAMES = new Map([
   ["error", /^err$/],
   ["message", /^msg$/],
   ["directory", /^dir$/],
+  ["address", /^addr$/],
+  ["key", /^k$/],
+  ["value", /^(v|val)$/],
   ["config", /^(cfg|conf)$/],
 ]);
 
@@ -51,6 +54,7 @@ const mayBeContext = ({ name, hasType }: Parameter): boolean =>
 function isMeant(parameter: Parameter, item: string): Truth {
   if (item === "_") return true;
   if (item === "..._") return parameter.rest;
+  if (item.startsWith(ELLIPSIS)) return parameter.rest && (parameter.name === item.slice(ELLIPSIS.length) || undefined);
   if (!isDescription(item)) return parameter.name === item.replace("!", "") || (parameter.name ? false : undefined);
   const words = item
     .split(" ")

@@ -155,6 +155,7 @@ function toEntity(lookup: Lookup, bindings: Binding[], owner?: Binding, inherite
     return {
       ...entity,
       member: (member) => lookup.member(main, member),
+      memberNames: () => lineageOf(view, main).filter(hasSource).flatMap(memberNames),
       signatures: () => constructorOf(lookup, lineageOf(view, main), evidence),
       extends: (base, directly) => inherits(view, main, base, directly),
       implements: (type) => implementsType(view, main, type),

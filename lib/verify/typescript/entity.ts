@@ -7,7 +7,7 @@ import { isJavaScript, ts } from "./compiler.js";
 import { citeNode, regionOf, typeText } from "./evidence.js";
 import { relates } from "./heritage.js";
 import { initializerOf, withEntry } from "./initializer.js";
-import { allMembers, literalsOf, memberDoubt } from "./members.js";
+import { allMembers, listsMembers, literalsOf, memberDoubt } from "./members.js";
 import type { Describing } from "./parameters.js";
 import type { Compilation } from "./program.js";
 import { writesTo } from "./script-members.js";
@@ -42,6 +42,12 @@ const declarationsOf = (checker: ts.TypeChecker, symbol: ts.Symbol): ts.Declarat
   (symbol.declarations ?? [])
     .flatMap((node) => namedBy(checker, node)?.declarations ?? [node])
     .filter((node) => !ts.isIdentifier(node));
+
+/** The top-level statement that adds to a prototype by this node, which may be one entry of `A.prototype = {…}`. */
+function prototypeStatement(node: ts.Node): ts.Node | undefined {
+  const whole = ts.isObjectLiteralElement(node) ? node.parent.parent : node;
+  return whole.getText().includes(".prototype") && isTopLevel(whole.parent.parent) ? whole : undefined;
+}
 
 export const describing = (compilation: Compilation): Describing => ({
   ...compilation,
@@ -85,6 +91,11 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
     }),
   );
 
+  const namesOfMembers = (): string[] =>
+    [...symbols.flatMap((each) => allMembers(checker, each)), ...writesTo(checker, declarations)]
+      .flatMap(({ name }) => name ?? [])
+      .filter((name) => name !== "prototype");
+
   const entity: Entity = {
     evidence,
     is: (trait) => agreed(symbols.map((each) => hasTrait(checker, each, declarationsOf(checker, each), trait))),
@@ -103,9 +114,7 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
     regions: () =>
       [
         ...declarations,
-        ...writesTo(checker, declarations).flatMap(({ node }) =>
-          node.getText().includes(".prototype") && isTopLevel(node.parent.parent) ? node : [],
-        ),
+        ...new Set(writesTo(checker, declarations).flatMap(({ node }) => prototypeStatement(node) ?? [])),
       ].map((node) => regionOf(compilation, node)),
     signatures() {
       const all = symbols.map((each) =>
@@ -113,6 +122,11 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
       );
       const lists = all.filter((each) => Array.isArray(each));
       return lists.length ? lists.flat() : (all[0] ?? []);
+    },
+    memberNames() {
+      const literals = literalsOf(checker, symbol);
+      if (literals) return literals.complete ? literals.values : undefined;
+      return listsMembers(checker, symbol) ? namesOfMembers() : undefined;
     },
     member(name) {
       const constructors =
@@ -138,9 +152,7 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
       if (added) return added;
       const doubt = symbols.map((each) => memberDoubt(compilation, each, name)).find(Boolean);
       if (doubt) return unsure(`${evidence}; ${doubt}`);
-      const written = writesTo(checker, declarations).flatMap((each) => each.name ?? []);
-      const names = [...members.map((each) => each.name), ...written].filter((each) => each !== "prototype");
-      return no(`${evidence}; no member "${name}"; ${instead(name, names)}`);
+      return no(`${evidence}; no member "${name}"; ${instead(name, namesOfMembers())}`);
     },
   };
   return entity;

@@ -31,6 +31,12 @@ export function allMembers(checker: ts.TypeChecker, symbol: ts.Symbol): ts.Symbo
   return [...new Set([...properties, ...exported, ...nested])].filter(named);
 }
 
+/** Whether a symbol is an enum, a class or one object type, and no union or primitive. */
+export const listsMembers = (checker: ts.TypeChecker, symbol: ts.Symbol): boolean =>
+  (symbol.flags & (Class | Interface | Enum)) !== 0 ||
+  ((symbol.flags & TypeAlias) !== 0 &&
+    facesOf(checker, symbol).every((type) => type.flags & ts.TypeFlags.Object && !checker.isArrayLikeType(type)));
+
 /** Why a symbol may have a member that the compiler does not list. */
 export function memberDoubt(compilation: Compilation, symbol: ts.Symbol, name: string): string | undefined {
   const { checker } = compilation;

@@ -213,6 +213,7 @@ export class ClauseReader {
     if (/^(holding|containing) /.test(rest)) return this.#predicate(rest.replace(/^\w+/, "is"), about);
     if (joint === "with") return this.#predicate(`has ${rest}`, about).map((each) => (named ? each : lenient(each)));
     if (joint === "whose") {
+      if (/^(first|second|third|last|only) \w+ is /.test(rest)) return this.clause(`its ${rest}`, about);
       const [, name = "", predicate] =
         /^(\S+) (?:argument|parameter|field|option|method|member) (.+)$/.exec(rest) ?? [];
       if (predicate) return this.#predicate(predicate, { owner: targetOf(about), name: nameIn(name), guessed: true });

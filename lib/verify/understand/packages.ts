@@ -102,7 +102,8 @@ export function readDependency(sentence: string, context: Context): Reading[] {
     .replace(/ (among|in|under) (?:the )?dependencies or devDependencies$/, " listed")
     .replace(/ (?:behind|under|in|via|through) the (\S+) extra$/, " extra")
     .split(/ (?:, |and |but |, but )not (?=an? |in |under |(?:dev|peer)?[dD]ependencies)| rather than /);
-  const words = wordsOf(said);
+  // In "v2 requires testify v1.8.4", the first word is the module's folder, and no range.
+  const words = wordsOf(said.replace(/^(?:[Tt]he |[Ii]n )?v\d+(?: ,| module)? (?!of |is )/, ""));
   const isPin = /\bpin(s|ned)?\b/.test(said);
   const range = words.includes("protocol")
     ? "workspace:"

@@ -17,7 +17,7 @@ const VERBS = new RegExp(
     expose offer ship come exist live export re-?export return give hand resolve extend inherit derive descend embed
     get conform call invoke delegate forward wrap instantiate create construct build make end run raise throw import pull
     load mention say use reference read check refer default fall start equal evaluate set look
-    collect keep consist want yield write defer override map emit pick belong know`)}$`,
+    collect keep consist want yield write defer override map emit pick belong know ask`)}$`,
 );
 const OTHER_STARTS =
   /^(is|mixes|has|can|may|must|goes|carries|satisfies|relies|subclasses|accesses|touches|passes|only|just|default-exports|inherited|promoted|initiali[sz]es|directly|eventually|ultimately|indirectly|does|do|never|not|lacks)$/;
@@ -47,7 +47,7 @@ export function affirmed(predicate: string): { text: string; negated: boolean } 
       /^is (?:missing|absent|gone|left out)(?: (?:from|of)\b)?|^(?:has been|was) (?:removed|dropped|deleted)(?: from\b)?/,
       (all) => `is not defined${/(from|of)$/.test(all) ? " in" : ""}`,
     )
-    .replace(/^only (returns|lists|contains|has(?= \w+ (?:param|argu))) /, "$1 only ")
+    .replace(/^only (returns|lists|contains|has) /, "$1 only ")
     .replace(/^(?:only|just) (takes|accepts) (?=(?:one|two|three) (?:param|argu))/, "$1 exactly ")
     .replace(/^(?:has|contains) no calls? to /, "does not call ")
     .replace(/^has no (?:import|require) of |^does not import from /, "does not import ")
@@ -76,6 +76,39 @@ const SWAPS = [
     () => "does not exist",
   ),
   swap("[Nn]o (return value|result)", () => "returns nothing"),
+  swap(
+    `(?:[Ee]very|[Ee]ach|[Aa]ll(?: of)?) ${ITS}(field|property|properties|member)s?(?: (?:of|in|on) (\\S+))? (?:is|are) (optional|required)`,
+    (owner, noun, of, quality) =>
+      `${owner ?? of ?? ""} has zero ${quality === "optional" ? "required" : "optional"} ${noun === "member" ? "members" : "fields"}`,
+  ),
+  swap(
+    `[Nn]one of ${ITS}(fields|methods|members)(?: (?:of|in|on) (\\S+))? (?:is|are) (exported|public|static|optional|required)`,
+    (owner, noun, of, quality) => `${owner ?? of ?? ""} has zero ${quality} ${noun}`,
+  ),
+  swap(
+    `${ITS}only ((?:optional |required |public |exported )?(?:method|field|member|property))(?: (?:of|in|on) (\\S+))? is (\\S+)`,
+    (owner, noun, of, name) => `${owner ?? of ?? ""} has exactly one ${noun} , ${name}`,
+  ),
+  swap(
+    "(\\S+) is (?:its|the) only ((?:optional |required |public |exported )?(?:method|field|member|property))(?: (?:of|in|on) (\\S+))?",
+    (name, noun, owner = "") => `${owner} has exactly one ${noun} , ${name}`,
+  ),
+  swap(
+    "(?:In|On) ((?:the )?[A-Z]\\w*(?: constructor| class| interface| struct)?) , (\\S+) ((?:is|defaults) .+)",
+    (owner, name, rest) => `${name} of ${owner} ${rest}`,
+  ),
+  swap(
+    "When no (\\w+) is (?:given|passed|provided|set) , (?:it|the constructor) (?:falls back|defaults) to (\\S+)",
+    (name, value) => `${name} defaults to ${value}`,
+  ),
+  swap(
+    "(\\S+) is (not )?(?:among|one of) (?:its|the) (?:base classes|bases)(?: of (\\S+))?",
+    (base, not, owner = "") => `${owner} ${not ? "does not extend" : "extends"} ${base}`,
+  ),
+  swap(
+    `${ITS}first (?:two|three) (?:parameters|arguments)(?: of (\\S+))? are (.+?)(?: , in th(?:is|at) order)?`,
+    (owner, of, list = "") => `${owner ?? of ?? ""} takes ${list.replace(/ (?:,|and) /, " first , then ")}`,
+  ),
   swap("[Nn]o (\\S+) import(?: here)?", (module) => `does not import ${module}`),
   swap("[Nn]o (\\S+ \\w+)(?: here| (?:on|in) (?:this|the) \\w+)?", (thing) => `has no ${thing}`),
   swap("[Ss]ubclass of (\\S+)", (base) => `is a subclass of ${base}`),
@@ -85,7 +118,10 @@ const SWAPS = [
     owner ? `${owner} defaults ${name} to ${value}` : `${name} defaults to ${value}`,
   ),
   swap("(\\S+) comes first , then (.+)", (first, rest) => `takes ${first} first , then ${rest}`),
-  swap("(?:[Yy]ou|[Ww]e) can (?:pass|give) (.+) to the constructor", (thing) => `accepts ${thing}`),
+  swap(
+    "(?:[Yy]ou|[Ww]e) can (not )?(?:pass|give) (.+) to the (?:(\\S+) )?constructor",
+    (not, thing, owner = "") => `${owner} ${not ? "does not accept" : "accepts"} ${thing}`,
+  ),
   swap(
     "(\\S+) comes before (\\S+) in the (?:parameter|argument) list",
     (first, second) => `takes ${first} before ${second}`,
@@ -96,18 +132,18 @@ const SWAPS = [
     (name, not) => `${not ? "does not take" : "takes"} a \`${reveal(name ?? "")}\` argument`,
   ),
   swap(
-    `${ITS}(first|second|third|fourth|last) (parameter|argument) (?:, (\\S+) ,|is (\\S+) , which) (.+)`,
-    (_, place, noun, apposed, named, rest) => {
+    `${ITS}(first|second|third|fourth|last) (parameter|argument)(?: of (\\S+))? (?:, (\\S+) ,|is (\\S+) , which) (.+)`,
+    (owner, place, noun, of, apposed, named, rest) => {
       const name = `\`${reveal(apposed ?? named ?? "")}\``;
-      return `has as its ${place} ${noun} ${name} ; ${name} ${rest}`;
+      return `${owner ?? of ?? ""} has as its ${place} ${noun} ${name} ; ${name} ${rest}`;
     },
   ),
   swap(
-    `${ITS}(?:declared )?(?:return annotation|result type|result is typed(?: as)?|(?:return type|result)(?= is (?:plain|just) ))(?: is)? (?:plain |just )?(.+)`,
-    (owner = "", type) => `${owner} is annotated as returning ${type}`,
+    `${ITS}(?:declared )?(?:return annotation|result type|result is typed(?: as)?|(?:return type|result)(?= is (?:plain|just) ))(?: of (\\S+))?(?: is)? (?:plain |just )?(.+)`,
+    (owner, of, type) => `${owner ?? of ?? ""} is annotated as returning ${type}`,
   ),
   swap(
-    `${ITS}(?:parameters|arguments|params|(?:parameter|argument) order) (?:are|is) (?!optional|required|all|both)(.+ (?:,|and) .+|\\(.*\\))`,
+    `${ITS}(?:parameters|arguments|params|(?:parameter|argument) order) (?:are|is) (?!optional|required|all|both)(.+ (?:,|and) .+?|\\(.*\\))(?:(?: ,)? in th(?:is|at) order)?`,
     (owner = "", list = "") =>
       list.startsWith("(") ? `${owner} takes ${list}` : `${owner} takes ${list} in this order`,
   ),
@@ -134,6 +170,7 @@ const SWAPS = [
     "(\\S+) is (not )?(?:imported(?: here)?|required here)((?<=here) from \\S+)?",
     (name, not, from = "") => `${not ? "does not import" : "imports"} ${name}${from}`,
   ),
+  swap("(\\S+) is imported(?: here)? ((?:as|under the \\w+) \\S+)", (name, alias) => `imports ${name} ${alias}`),
   swap("[Tt]he default (parameter|argument) (is .+)", (noun, rest) => `the \`default\` ${noun} ${rest}`),
   swap("(\\S+) does not (?:appear|occur)", (text) => `does not mention ${text}`),
   swap("[Tt]here is no (?:reference to|mention of|use of) (.+)", (thing) => `does not reference ${thing}`),
@@ -145,7 +182,7 @@ const SWAPS = [
   swap(`${ITS}(?:error )?(?:message|text) is (".+)`, (owner = "", text) => `${owner} has the whole message ${text}`),
   swap(
     `${ITS}(fields|members|methods) are (\\S+(?: (?:, |and |, and )\\S+)+)`,
-    (owner = "", noun, list) => `${owner} has ${list} ${noun} ; those alone`,
+    (owner = "", noun, list) => `${owner} has only ${list} ${noun}`,
   ),
   swap(
     `${ITS}(?:parameter|argument) is (?:named|called) (\\w+)`,

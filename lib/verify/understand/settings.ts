@@ -5,7 +5,7 @@ import { isUnbacked, readValue, splitList } from "./phrases.js";
 import { isCode, oneOf, reveal } from "./words.js";
 
 const NOISE = oneOf(
-  "the an? any its our this field key option setting entry directive flag section table compiler compile mode default package project config value property monorepo declared configured minimum required supported list array globs published just job",
+  "the an? any its our this manifest field key option setting entry directive flag section table compiler compile mode default package project config value property monorepo declared configured minimum required supported list array globs published just job",
 );
 
 const NAMES_KEY = / (script|extra|key|field|section|entry|workspaces)$/;
@@ -58,7 +58,7 @@ function readStatement(words: string, context: Context): Reading[] {
     words
       .replace(/(?:(?:does|do) )?not /, "")
       .replace(/\b[Nn]o /, "a ")
-      .replace(/ list(?= includes| contains)/, "")
+      .replace(/ list(?= includes| contains)| in the (?:TypeScript |TS )?config$/, "")
       .replace(/^(.+) is (?:defined|declared|present)$/, "has $1"),
   );
   const isSetTo = / set to /.test(text);
@@ -143,7 +143,10 @@ function readStatement(words: string, context: Context): Reading[] {
             ),
     ],
     [/^(?:.* )?(workspaces) are (.+)$/, (keys = "", list) => includes(keys, list)],
-    [/^(?:.* )?is (?:an? )?(?:ESM|ES module)(?:-only)?(?: package)?$/, () => about("`type`", " = ", ['"module"'])],
+    [
+      /^(?:.* )?is (?:(?:declared|marked|published|configured) as )?(?:an? )?(?:ESM|ES module)(?:-only)?(?: package)?$/,
+      () => about("`type`", " = ", ['"module"']),
+    ],
     [
       /^(.+?) (?:is|are) (?:among|one of|in|part of|(?:listed|included) (?:in|under)) (.+)$/,
       (item, keys = "") => includes(keys, item),

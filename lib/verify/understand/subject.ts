@@ -145,6 +145,9 @@ export const readSubject = (phrase: string, context: Context): Subject[] => [
 function declaredSubjects(phrase: string, context: Context): Subject[] {
   const { target, evidence } = context;
   if (NO_SUBJECT.test(phrase) && !target.symbol.includes(phrase) && phrase !== "Result") return [];
+  // "Every field of Options" is not Options.
+  if (/^(each|every|all|any) (\S+ )?(field|property|member|method|option|param\w*|argument|key)/i.test(phrase))
+    return [];
   const [front = "", ...owners] = phrase.split(/ (?:of|in|on|for|from) /);
   const all = [...owners.toReversed(), front]
     .flatMap((part) => part.split(" "))

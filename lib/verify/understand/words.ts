@@ -62,6 +62,7 @@ export function toWords(sentence: string): string {
       /^(?:Note that |(?:As the name suggests|Despite the name|[Ss]urprisingly),? )|,? (?:too|anywhere|in here|in this file|in this module)$/gi,
       "",
     )
+    .replace(/(?<=\breturns )(an error),? (?:as well as|together with|along with) (.+)/, "$2 and $1")
     .replace(/,? (?:as well as|together with|along with) /g, " and ");
   return paraphrased(spelt)
     .replace(

@@ -24,6 +24,8 @@ function parameterItem(phrase: string): string | undefined {
   const hasArticle = /^(an?|the)$/.test(first);
   if (/^(not|no|and|or|both|keyword-only)$/.test(first) || words.some((word) => /^(single|one)$/.test(word)))
     return undefined;
+  const [, gathered] = /^(?:\*{1,2}(?=[a-z]+$)|\.{3})([a-z]\w*)$/.exec(reveal(words.join(" "))) ?? [];
+  if (gathered && !isTypeWord(gathered)) return `...${gathered}`;
   if (words.length === 1 && !hasArticle)
     return /^[a-z_]\w*$/.test(reveal(first))
       ? reveal(first) + (first.startsWith("`") ? "!" : "")
@@ -171,6 +173,10 @@ export const CALLING: Rule[] = [
         ? undefined
         : readSignature(reveal(pasted)) && complete(check(targetOf(subject), "signature", reveal(pasted))),
   ),
+  rule(`requires (?:an? |the )?(\\S+) as its (${PLACE}) ${ARGUMENTS}`, ([name = "", place = ""], subject) => {
+    const placed = atPlace(subject, place, parameterItem(name));
+    return placed && complete(...placed.checks, check(targetOf(subject), "required", reveal(name), { guessed: true }));
+  }),
   rule(`${TAKES} (.+) as (?:its |the |an? )?(${PLACE}) ${ARGUMENTS}`, ([item = "", place = ""], subject) =>
     atPlace(subject, place, parameterItem(item)),
   ),
@@ -191,14 +197,16 @@ export const CALLING: Rule[] = [
   }),
   rule(`(?:${TAKES} (?:only|just|exactly|a single)(?! (?:\\w+ )?${ARGUMENTS} ,)|(?:only|just) ${TAKES}) (.+)`, exactly),
   rule(
-    `(?:${TAKES}|has) (?:exactly |only |just )?(?:${NUMBERS.join("|")}|\\d|a single(?= \\w+ ,)) ${ARGUMENTS}(?::| ,| ;)? (.+)`,
-    exactly,
+    `(?:${TAKES}|has) (?:exactly |only |just )?(${NUMBERS.join("|")}|\\d|a single(?= \\w+ (?:,|named|called))) ${ARGUMENTS}(?::| ,| ;| named| called)? (.+)`,
+    ([count = "", list = ""], subject, context) =>
+      splitList(list).length === Number(countOf(count)) ? exactly([list], subject, context) : undefined,
   ),
+  rule(`(?:has|${TAKES}) (?:only|just) an? (\\S+ ${ARGUMENTS})`, exactly),
   rule(`${TAKES} (two|three) (\\w+)s(?::| ,) (.+)`, ([count = "", type = "", list = ""], subject) =>
     isTypeWord(type) && splitList(list).length === Number(countOf(count))
       ? inOrder(
           subject,
-          splitList(list).map((name) => `a ${reveal(name)} ${type}`),
+          splitList(list).map((name) => `a ${reveal(name).replace(/^(then )?(the |an? )?/, "")} ${type}`),
         )
       : undefined,
   ),

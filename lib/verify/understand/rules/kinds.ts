@@ -22,7 +22,7 @@ const SYNONYMS: Record<string, string> = {
   staticmethod: "static",
 };
 const EMPTY_WORD = oneOf(
-  "an? the plain regular normal ordinary simple built-in builtin top-level module-level package-level named ES6 JavaScript TypeScript Python Go parameter argument option flag arg param base constructor def the and , helper utility factory member hook",
+  "an? the plain regular normal ordinary simple built-in builtin top-level module-level package package-level named ES6 JavaScript TypeScript Python Go parameter argument option flag arg param base constructor def the and , helper utility factory member hook",
 );
 function hasType({ owner, name }: Subject, type: string | undefined): Reading | undefined {
   return type === undefined

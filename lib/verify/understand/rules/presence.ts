@@ -130,6 +130,13 @@ export const PRESENCE: Rule[] = [
       );
     },
   ),
+  rule(
+    "is (?:both )?a named export and (?:also )?the default export(?: of (?:this|the) (?:file|module))?",
+    (_, subject) => {
+      const [name, file] = [targetOf(subject).symbol.at(-1), { location: subject.owner.location, symbol: [] }];
+      return name ? complete(check(file, "exports", name), check(file, "exports", `default ${name}`)) : undefined;
+    },
+  ),
   rule("is (?:the|its|the module's) default export(?: of (?:this|its) (?:file|module))?", (_, subject) =>
     targetOf(subject).symbol.length === 0
       ? undefined
@@ -149,7 +156,7 @@ export const PRESENCE: Rule[] = [
     ([type, before, after], subject, context) =>
       things("member")([`a \`${before ?? after}\` field of type ${type}`], subject, context),
   ),
-  rule("consists of (.+)", leniently(things("member"))),
+  rule("(?:consists of|asks for) (.+)", leniently(things("member"))),
   // Reached only where the name is not shown to be exported as such.
   rule("is (?:available as )?a named export(?: of the (?:package|module))?", (_, { owner, name }) =>
     name && owner.symbol.length === 0

@@ -1,5 +1,5 @@
 // How a symbol stands to others: what it extends, calls or imports.
-import { type Check, check, complete } from "../check.js";
+import { type Check, check, complete, lenient } from "../check.js";
 import { splitList } from "../phrases.js";
 import { isOwnPlace, targetOf } from "../subject.js";
 import { anyOfWords, identifiersIn, isCode, nameIn, reveal } from "../words.js";
@@ -42,6 +42,32 @@ const hasDecorator: Read = (parts, subject, context) =>
     return reading && complete(...(offered ?? []), ...reading.checks);
   });
 
+/** A method that is there, and that the class's own text does not declare. */
+const isInherited: Read = ([word = "", base], subject) => {
+  const [name, target] = [nameIn(word), targetOf(subject)];
+  if (!name || target.location.endsWith(".go")) return undefined;
+  const isPython = target.location.endsWith(".py");
+  return complete(
+    ...(base ? [check(target, "extends", reveal(base), { verifiesOnly: true })] : []),
+    check(target, "member", name),
+    check(target, "is", "class", { verifiesOnly: true, silent: true }),
+    ...(isPython ? [check(target, "contains", `def ${name}(`, { negated: true })] : []),
+    check(target, "contains", isPython ? `${name} =` : name, { negated: true, verifiesOnly: true, silent: isPython }),
+  );
+};
+
+/** Each language has its ways to give an import another name. */
+const isAliased: Read = ([word = "", alias = ""], { owner }) => {
+  const [name, local] = [reveal(word), nameIn(alias)];
+  const file = { location: owner.location, symbol: [] };
+  if (!local || owner.symbol.length) return undefined;
+  const ways = [`${name} as ${local}`, `${local} = require("${name}")`, `import ${local} from "${name}"`];
+  const checks = owner.location.endsWith(".go")
+    ? [[check(file, "imports", `${local} from ${name}`), check(file, "contains", `${local} "`)]]
+    : ways.map((text) => [check(file, "imports", name), check(file, "quotes", text)]);
+  return checks.map((each) => lenient(complete(...each)));
+};
+
 const EXTENDS = anyOfWords(
   "extends subclasses inherits_from inherits(?=_[A-Z]) derives_from is_derived_from descends_from embeds is_an?_(?:subclass|subtype|child|extension|kind)_of is_a_class_extending",
 );
@@ -54,7 +80,7 @@ export const RELATIONS: Rule[] = [
   ),
   rule("(?:extends|subclasses|inherits from) (.+) directly", forEachName("extends", " directly")),
   rule(
-    `(?:gets|inherits|picks up) (?:(?:the|an?) (?=\\S+ (?:option|method|field|property|attribute) ))?(\\S+)(?: option| method| field| property| attribute)? (?:from|through|via) (?:the embedded |its base |its |the )?(\\S+)(?: base(?: class)?| class)?`,
+    `(?:gets|inherits|picks up) (?:(?:the|an?) (?=\\S+ (?:option|method|field|property|attribute) ))?(\\S+)(?: option| method| field| property| attribute)? (?:from|through|via) (?:the embedded |its (?:base|parent)(?: class)? |its |the )?(\\S+)(?: base(?: class)?| class)?`,
     ([member = "", base = ""], subject) => {
       const [name, owner, target] = [nameIn(member), nameIn(base), targetOf(subject)];
       if (!name || !owner) return undefined;
@@ -73,13 +99,21 @@ export const RELATIONS: Rule[] = [
       );
     },
   ),
-  rule(`${EXTENDS} (\\S+) ${FROM}`, ([base = "", module = ""], subject) => {
-    const target = targetOf(subject);
-    return complete(
-      check(target, "extends", reveal(base)),
-      check({ location: target.location, symbol: [] }, "imports", reveal(module), { verifiesOnly: true }),
-    );
-  }),
+  rule(
+    "inherits (\\S+)(?: from (\\S+))? (?:, not|without|and does not) (?:(?:re)?defin|overrid)(?:ing|e) (?:it|its own)",
+    isInherited,
+  ),
+  rule(`(?:imports|requires) (\\S+) (?:as|under the (?:name|alias)) (\\S+)`, isAliased),
+  rule(
+    `${EXTENDS} (?:the (?=[A-Z]))?(\\S+) (?:from|of) (?:the )?(\\S+)(?: module| package| library)?`,
+    ([base = "", module = ""], subject) => {
+      const target = targetOf(subject);
+      return complete(
+        check(target, "extends", reveal(base)),
+        check({ location: target.location, symbol: [] }, "imports", reveal(module), { verifiesOnly: true }),
+      );
+    },
+  ),
   rule(`${EXTENDS} (.+)`, forEachName("extends")),
   rule(
     "(?:is built on(?: top of)?|builds on|is based on|mixes in|is (?:composed|made up) of) (?!a call)(.+?)(?: as its base class)?",
