@@ -20,6 +20,9 @@ export const holds = async (asked: Check, sentence: Sentence): Promise<boolean> 
 const fails = async (asked: Check, sentence: Sentence): Promise<boolean> =>
   (await runCheck(asked, sentence.subject, sentence)).status === "REFUTED";
 
+const isCallable = async ({ target }: Check, sentence: Sentence): Promise<boolean> =>
+  (await holds(check(target, "is", "function"), sentence)) || holds(check(target, "is", "method"), sentence);
+
 const isMoreThanName = (evidence: string): boolean => !/^\*?\w*$/.test(evidence);
 
 /** The author of a claim that quotes the target rightly has read it. */
@@ -102,8 +105,10 @@ export async function isMisread(asked: Check, finding: Result, reading: Reading,
     return true;
   if (finding.status === "VERIFIED" && isLooseMatch(asked, sentence.evidence))
     return fails(check(sentence.subject.target, "quotes", sentence.evidence), sentence);
-  // The "type" of a function may be what it returns.
+  // The "type" of a function may be that of its result or of a parameter.
   if (isRefuted && asked.verb === "type" && (await holds({ ...asked, verb: "returns" }, sentence))) return true;
+  const isPlainType = asked.verb === "type" && !/=>|\bfunc|Callable/.test(asked.argument);
+  if (isRefuted && isPlainType && (await isCallable(asked, sentence))) return true;
   const absent = absentName(asked, finding);
   if (absent && (await hasOtherRole(asked, absent, sentence))) return true;
   // Among several names of one list, a missing one is a name too.

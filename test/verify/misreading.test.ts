@@ -185,3 +185,24 @@ module.exports = { remove, Cookie };`,
      true    v2/go.mod | v2 requires assert at v1.8.4
      false   v2/go.mod | v2 requires assert at v1.9.0`,
   ));
+
+test("what is said of a parameter or of a second object is not taken to be said of the function or the first", () =>
+  expectSentences(
+    {
+      "a.ts": `export async function add(
+  path: string,
+  target?: string,
+) {}
+export function build(opts = {}) {}
+export function decode(text: string | number = ""): string { return ""; }`,
+      "b.go":
+        "package a\ntype Scanner interface { Scan() }\ntype Row struct { Scanner; err error }\nfunc Split() (token *Row, parts []string, err error) { return }",
+    },
+    `true    a.ts:1 | The last parameter of add, target, is optional || target?: string
+     false   a.ts:1 | path is optional || path?: string
+     true    a.ts#build | build has one parameter, opts, which defaults to an empty object
+     unknown a.ts#decode | decode accepts a string or a boolean
+     unknown b.go#Split | Split returns the token, a string slice of parts and an error
+     true    b.go#Row | Row embeds Scanner and has an unexported err field
+     false   b.go#Row | Row embeds Scanner and has an unexported Err field`,
+  ));

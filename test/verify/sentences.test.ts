@@ -567,3 +567,42 @@ export default log;`,
      true    b.ts | log is both a named export and the default export
      false   b.ts#Log | Base is not among the base classes of Log`,
   ));
+
+test("a sentence may speak of several members at once, of gathered arguments, or of a single parameter", () =>
+  expectSentences(
+    {
+      "a.py": `from typing import NoReturn
+class Base:
+    code = 1
+    def close(self): ...
+class Codec(Base):
+    code = 2
+    @staticmethod
+    def loads(text): ...
+    @staticmethod
+    def dumps(value): ...
+    def style(self, text: str, **styles): ...
+def fail() -> NoReturn: ...`,
+      "b.js": "function send(req, path, options) {}\nfunction hidden() {}\nmodule.exports = send;",
+      "c.go": `package a
+func Has(key string) (ok, evicted bool) { return }
+func New(size int, options ...string) {}`,
+      "package.json": '{ "name": "a", "dependencies": { "fastq": "1", "ms": "2" } }',
+    },
+    `true    a.py#Codec | loads and dumps are both static methods
+     false   a.py#Codec | loads and style are both static methods
+     true    a.py#Codec | Codec overrides code to 2
+     true    a.py#Codec | Codec gets its close method from Base
+     true    a.py#Codec | Codec's direct parent is Base
+     true    a.py#Codec.style | style collects extra keyword arguments in **styles
+     unknown a.py#Codec.style | style collects extra keyword arguments in **kwargs
+     true    a.py#fail | fail is annotated as NoReturn
+     true    b.js | send is assigned to module.exports
+     true    b.js#hidden | hidden is a module-level helper that isn't exported
+     false   b.js#send | send takes two arguments
+     true    c.go#Has | Has returns two booleans
+     true    c.go#Has | Has takes a single string
+     true    c.go#New | New ends with a variadic options parameter
+     true    package.json | It has exactly two runtime dependencies, fastq and ms
+     false   package.json | It has exactly two runtime dependencies, fastq and qs`,
+  ));

@@ -69,7 +69,7 @@ function judge(source: Source, { offset, module, names }: Import, name: string |
     return from === undefined || names.includes(claimed) || claimed.startsWith(`${module}.`) ? doubt : [];
   }
   if (from === false) return [];
-  if (from && !isPart && names.includes(name)) return [yes(evidence)];
+  if (from && (!isPart || source.name.endsWith(".go")) && names.includes(name)) return [yes(evidence)];
   return names.includes(name) || names.includes("*") || !isTakenByName || source.text.includes(`.${name}`) ? doubt : [];
 }
 

@@ -56,6 +56,7 @@ function isMeant(parameter: Parameter, item: string): Truth {
   if (item === "..._") return parameter.rest;
   if (item.startsWith(ELLIPSIS)) return parameter.rest && (parameter.name === item.slice(ELLIPSIS.length) || undefined);
   if (!isDescription(item)) return parameter.name === item.replace("!", "") || (parameter.name ? false : undefined);
+  if (item === `a ${parameter.name}`) return true;
   const words = item
     .split(" ")
     .slice(1)
@@ -129,9 +130,7 @@ function matches({ evidence, parameters, mayTake }: Signature, items: string[]):
   });
   const left = openStart || openEnd ? [] : actual.slice(listed.length);
   const mayBeLeftOut =
-    listed.length > 0 &&
-    listed.every((item) => item === "_") &&
-    left.every((each) => each.optional !== false || each.rest);
+    listed.length > 0 && listed.every((item) => item === "_") && left.every((each) => each.optional || each.rest);
   return allOf([...placed, left.length === 0 || (mayBeLeftOut ? undefined : false)]);
 }
 

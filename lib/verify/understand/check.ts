@@ -42,6 +42,8 @@ export interface Context {
   line: string;
   /** The name to which the target's line gives a value. */
   assigned: string | undefined;
+  /** The function or class whose header starts on the target's line. */
+  declared: string | undefined;
 }
 
 export const check = (target: Target, verb: Verb, argument = "", more: Partial<Check> = {}): Check => ({

@@ -1,9 +1,10 @@
 import { type Check, type Context, joined, lenient, type Reading } from "./check.js";
 import { readMeans } from "./means.js";
 import { isRemark } from "./remarks.js";
-import { inflected, subjectFirst } from "./rewording.js";
+import { inflected } from "./rewording.js";
 import { readStatement } from "./statement.js";
 import { isOwnPlace, namesTarget, readSubject, type Subject, targetOf } from "./subject.js";
+import { subjectFirst } from "./word-order.js";
 import { HEDGE, nameIn, reveal } from "./words.js";
 
 /** What a further condition cannot undo: a function that "calls X when it fails" has a call to X. */
@@ -36,6 +37,12 @@ const isUnfinished = ({ verb, argument }: Check, rest: string): boolean =>
     ? !argument.endsWith("...") && /^(and|,) (an?|the) /.test(rest)
     : /^(default|assigns)$/.test(verb) && /^(and|,) (then |["'\d])/.test(rest);
 const lowered = (text: string): string => text.replace(/^[A-Z](?=[a-z]*( |$))/, (letter) => letter.toLowerCase());
+
+/** "Are both static methods" as it is said of each. */
+const ofOne = (predicate: string): string =>
+  predicate
+    .replace(/^is (?:both|all) /, "is ")
+    .replace(/^is ((?:[a-z]+ )?(?:method|getter|function|field|constant|boolean|string|number))s\b/, "is a $1");
 
 /** The thing that a reading has just named, which "that", "which" and "with" then speak of. */
 function lastNamed({ checks }: Reading): Subject | undefined {
@@ -102,9 +109,7 @@ export class ClauseReader {
       .map((each) => readSubject(each, this.#context));
     const [only = []] = several;
     if (several.length === 1) return only.flatMap((subject) => this.#predicate(predicate, subject));
-    const parts = several.map(
-      ([subject]) => subject && this.#predicate(predicate.replace(/^is (?:both|all) /, "is "), subject)[0],
-    );
+    const parts = several.map(([subject]) => subject && this.#predicate(ofOne(predicate), subject)[0]);
     return parts.every((part) => part !== undefined) ? [joined(parts)] : [];
   }
 
@@ -155,6 +160,8 @@ export class ClauseReader {
             )) ||
             (each.verb === "type" && PARTICIPLE.test(rest)) ||
             (/^(returns|type)$/.test(each.verb) &&
+              // In "a token, a slice of parts and an error", the list of results goes on.
+              !(each.argument.startsWith("(") && / (and|,) /.test(rest)) &&
               /^(of|containing|holding|saying|indicating|that|which|whose) /.test(rest))));
       const limited = ({ checks }: Reading): Check[] =>
         checks.map((each) => ({ ...each, verifiesOnly: each.verifiesOnly || !stands(each) }));
@@ -201,6 +208,16 @@ export class ClauseReader {
     if (joint === "alongside" && verb === "is") return this.#about(rest, first, subject).map(lenient);
     const [, shared] = /^(?:both|all|each) (.+)$/.exec(rest) ?? [];
     if (shared && joint === "") return this.#ofEach(shared, front);
+    const listed = front.checks.findLast((each) => each.verb === "parameters" && !each.doubtsOnly);
+    if (
+      listed &&
+      !lastNamed(front) &&
+      /^(which|that)$/.test(joint) &&
+      /^(defaults|is (optional|required))/.test(rest)
+    ) {
+      const name = /(?:^|, )([a-z]\w*)!?(?:, \.{3})?$/.exec(listed.argument)?.[1];
+      return name ? this.#predicate(rest, { owner: listed.target, name, guessed: true }) : [];
+    }
     const named = lastNamed(front);
     const isRelative = /^(that|which|whose|with)$/.test(joint) || (joint === "" && /^\w+(ing|ed) /.test(rest));
     // In "calls X, which does Y", it is not the subject that does Y.

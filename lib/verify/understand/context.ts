@@ -58,20 +58,23 @@ function lineWith(view: View, { place }: Subject, evidence: string): string {
   return text === evidence || !/^\s*(export |async )*(def|func|function) |\{\s*$/.test(line) ? line : "";
 }
 
-function assignedAt(view: View, { place, target: { lines } }: Subject): string | undefined {
-  if (place.kind !== "file" || !lines || lines.from !== lines.to) return undefined;
-  const line = view.text(place.path)?.text.split("\n")[lines.from - 1] ?? "";
-  return /^\s*(?:(?:export|const|let|var) )*(?:[\w$]+\.)*["']?([\w$]+)["']?\s*(?::?=|:)\s/.exec(line)?.[1];
-}
+const ASSIGNMENT = /^\s*(?:(?:export|const|let|var) )*(?:[\w$]+\.)*["']?([\w$]+)["']?\s*(?::?=|:)\s/;
+const HEADER =
+  /^\s*(?:(?:export|default|async|static|public|private|protected|abstract|def|func|function\*?|class|interface|\(.*?\)) )+([\w$#]+)/;
+
+const firstLine = (view: View, { place, target: { lines } }: Subject): string =>
+  (place.kind === "file" && lines && view.text(place.path)?.text.split("\n")[lines.from - 1]) || "";
 
 export function contextOf(view: View, subject: Subject, expectedEvidence: string): Context {
   const quoted = withoutPlace(expectedEvidence);
+  const [first, { lines }] = [firstLine(view, subject), subject.target];
   return {
     target: subject.target,
     kind: kindOf(subject),
     names: namesOf(view, subject),
     evidence: isEnglish(quoted) ? "" : quoted,
     line: lineWith(view, subject, quoted),
-    assigned: assignedAt(view, subject),
+    assigned: lines?.from === lines?.to ? ASSIGNMENT.exec(first)?.[1] : undefined,
+    declared: (HEADER.exec(first) ?? /^\s*(?!if|for|while|switch)([\w$#]+) ?\((?:.*[{,])?$/.exec(first))?.[1],
   };
 }

@@ -24,7 +24,7 @@ const SYMBOL = oneOf(
   "function class interface struct enum type constant const variable helper export symbol decorator alias factory utility",
 );
 export const MODIFIER = oneOf(
-  "optional required mandatory static async asynchronous private protected public readonly read-only abstract keyword-only variadic deprecated exported",
+  "optional required mandatory static async asynchronous private protected public readonly read-only abstract keyword-only variadic deprecated exported unexported",
 );
 const NOISE = oneOf(
   "an? the any its their own both named separate dedicated top-level module-level package-level instance boolean-valued such built-in additional extra convenience sentinel config configuration constructor",
@@ -81,7 +81,7 @@ const reordered = (phrase: string): string =>
 
 function readItem(phrase: string, { evidence, kind, names, target }: Context, inList: boolean): Thing | undefined {
   const [, front = "", typed] =
-    /^(.*?)(?: (?:of type|typed(?: as)?|with (?:the )?type) (.+))?$/.exec(reordered(phrase)) ?? [];
+    /^(.*?)(?: (?:of type|(?:typed|annotated)(?: as)?|with (?:the )?type) (.+))?$/.exec(reordered(phrase)) ?? [];
   // In "a when parameter" and "on, off and emit", a word of grammar is the name.
   const all = front
     .replace(inList ? /^(on|all|from|to|when|with|has|is)$/ : /^$/, "`$1`")

@@ -37,7 +37,7 @@ const WHOLE = oneOf(
   "hook callback wrapper adapter preset plugin middleware point entry entrypoint barrel index API CLI list set table map tuple union options",
 );
 const NO_SUBJECT =
-  /(^| )(that(?=$)|is|are|has|have|takes|returns|not|no|nothing|never|as|can|to|with|when|if|unless|or|but|may|might|should|would|was|were|unlike|returned|resulting|result|[,;])( |$)/i;
+  /(^| )((that|and)(?=$)|is|are|has|have|takes|accepts|embeds|extends|inherits|returns|not|no|nothing|never|as|can|to|with|when|if|unless|or|but|may|might|should|would|was|were|unlike|returned|resulting|result|[,;])( |$)/i;
 
 const isPartOf = ({ symbol, lines }: Target, noun: string): boolean => symbol.length === 0 && !lines && PART.test(noun);
 const isConstructor = (word: string): boolean => /^(constructor|__init__|initiali[sz]er)$/.test(reveal(word));
@@ -187,6 +187,10 @@ function declaredSubjects(phrase: string, context: Context): Subject[] {
       KIND.test(head) ||
       (target.lines !== undefined && /s$/.test(head)) ||
       partsOfNames(head).every(isOwnPart));
+  // Beside the header of a function, another name is that of something in it.
+  const inner = words.length === 1 && context.declared ? nameIn(words[0] ?? "") : undefined;
+  if (inner && quoted.includes(inner) && inner !== context.declared && !inner.includes("."))
+    return [{ owner: target, name: inner, guessed: true }];
   const isCalledSo = target.lines
     ? words.length === 1 && quoted.includes(nameIn(head) ?? "")
     : !words.some(isName) &&

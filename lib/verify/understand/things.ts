@@ -20,7 +20,7 @@ export function modifierCheck(word: string, owner: Target, name?: string): Check
     return name ? check(owner, "parameter", `...${name}`) : check(owner, "parameters", "..., ..._");
   if (word === "exported" && itself.symbol.length === 1)
     return check({ ...itself, symbol: [] }, "exports", itself.symbol[0]);
-  return check(itself, "is", { "read-only": "readonly", exported: "public" }[word] ?? word);
+  return check(itself, "is", { "read-only": "readonly", exported: "public", unexported: "private" }[word] ?? word);
 }
 
 /** The path of a name in its owner, with what the evidence adds in front and without the owner's own name. */

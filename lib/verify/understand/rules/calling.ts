@@ -11,7 +11,9 @@ import { anyOfWords, oneOf, reveal } from "../words.js";
 import { things } from "./presence.js";
 import { type Read, type Rule, rule } from "./rule.js";
 
-const TAKES = anyOfWords("takes accepts wants receives expects is_(?:called|constructed|created|initiali[sz]ed)_with");
+const TAKES = anyOfWords(
+  "takes accepts wants receives expects is_(?:called|constructed|created|initiali[sz]ed)_with is_constructed_from",
+);
 const ARGUMENTS = `(?:positional |separate |required )?${anyOfWords("arguments? args? parameters? params?")}`;
 const ORDINALS = ["first", "second", "third", "fourth", "fifth"];
 const PLACE = anyOfWords(`${ORDINALS.join(" ")} last final only sole`);
@@ -225,6 +227,18 @@ export const CALLING: Rule[] = [
     "(?:has|takes|collects (?:its |the )?(?:extra )?arguments in) a rest parameter (?:named|called) (\\w+)",
     ([name], subject) => complete(check(targetOf(subject), "parameter", `...${name}`)),
   ),
+  rule(
+    "collects (?:its |the |any )?(?:extra |remaining )?(?:positional |keyword )?arguments in(?:to)? `?(?:\\*{1,2}|\\.{3})(\\w+)`?",
+    ([name], subject) => complete(check(targetOf(subject), "parameter", `...${name}`)),
+  ),
+  rule(`ends (?:with|in) a (?:variadic|rest) ([a-z]\\w*) ${ARGUMENTS}`, ([name], subject) =>
+    inOrder(subject, ["...", `...${name}`]),
+  ),
+  rule(`${TAKES} a single (string|number|boolean|int)`, ([type], subject) => inOrder(subject, [`a ${type}`])),
+  rule(`${TAKES} a single (optional .+|.+ of type .+)`, ([item], subject, context) => {
+    const named = [things("parameter")([`a ${item}`], subject, context)].flat()[0];
+    return named && complete(...named.checks, check(targetOf(subject), "parameters", "1"));
+  }),
   rule(`${TAKES} (?:the |its )?(\\w+) as (?:a rest parameter|varargs)`, ([name], subject) =>
     complete(check(targetOf(subject), "parameter", `...${name}`, { verifiesOnly: true })),
   ),

@@ -44,7 +44,6 @@ function kindCheck(word: string, subject: Subject, byKeyword: boolean): Check | 
     return check(itself, "is", "public", { negated: true, refutesOnly: true });
   if (word === "type-alias" && itself.location.endsWith(".go"))
     return check(itself, "contains", `${itself.symbol.at(-1)} =`);
-  if (word === "unexported") return check(itself, "is", "private");
   if (word === "positional") return check(subject.owner, "keyword-only", subject.name ?? "", { negated: true });
   // "The callback is required", said of a function, is about something that it takes.
   if (/^(optional|required|mandatory)$/.test(word) && subject.isDescribed) return undefined;
@@ -175,7 +174,7 @@ export const KINDS: Rule[] = [
         : undefined;
     },
   ),
-  rule("is (an? .+) of type (\\S+)", ([kind = "", type = ""], subject, context) => {
+  rule("is (an? .+) (?:of type|typed(?: as)?) (\\S+)", ([kind = "", type = ""], subject, context) => {
     const parts = [[isSuch(["", kind], subject, context)].flat()[0], hasType(subject, readType(type))];
     return parts.every((part) => part !== undefined) ? joined(parts) : undefined;
   }),

@@ -69,9 +69,9 @@ const isAliased: Read = ([word = "", alias = ""], { owner }) => {
 };
 
 const EXTENDS = anyOfWords(
-  "extends subclasses inherits_from inherits(?=_[A-Z]) derives_from is_derived_from descends_from embeds is_an?_(?:subclass|subtype|child|extension|kind)_of is_a_class_extending",
+  "extends subclasses inherits_from inherits(?=_[A-Z]) derives_from is_derived_from descends_from embeds is_an?_(?:indirect_subclass|descendant|subclass|subtype|child|extension|kind)_of is_a_class_extending",
 );
-const FROM = "from (?:the )?(\\S+)(?: module| package| library)?";
+const FROM = "from (?:the (?:local (?=\\.))?|Node's (?:built-in )?)?(\\S+)(?: module| package| library)?";
 
 export const RELATIONS: Rule[] = [
   rule(
@@ -80,7 +80,7 @@ export const RELATIONS: Rule[] = [
   ),
   rule("(?:extends|subclasses|inherits from) (.+) directly", forEachName("extends", " directly")),
   rule(
-    `(?:gets|inherits|picks up) (?:(?:the|an?) (?=\\S+ (?:option|method|field|property|attribute) ))?(\\S+)(?: option| method| field| property| attribute)? (?:from|through|via) (?:the embedded |its (?:base|parent)(?: class)? |its |the )?(\\S+)(?: base(?: class)?| class)?`,
+    `(?:gets|inherits|picks up) (?:(?:the|an?|its) (?=\\S+ (?:option|method|field|property|attribute) ))?(\\S+)(?: option| method| field| property| attribute)? (?:from|through|via) (?:the embedded |its (?:base|parent)(?: class)? |its |the )?(\\S+)(?: base(?: class)?| class)?`,
     ([member = "", base = ""], subject) => {
       const [name, owner, target] = [nameIn(member), nameIn(base), targetOf(subject)];
       if (!name || !owner) return undefined;

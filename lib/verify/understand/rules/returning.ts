@@ -8,7 +8,9 @@ import { reveal } from "../words.js";
 import { type Read, type Rule, rule } from "./rule.js";
 
 const returns: Read = ([declared, only, whole = ""], subject, { evidence }) => {
-  const phrase = whole.replace(/ (?:, )?(?:and|with) no error$/, "");
+  const phrase = whole
+    .replace(/ (?:, )?(?:and|with) no error$/, "")
+    .replace(/^two (bool|boolean|string|int)s$/, "a $1 and a $1");
   const items = splitList(
     phrase
       .replace(/^an? (?:tuple|pair) of |^(?:two|three) (?:values|results): /, "")

@@ -8,7 +8,7 @@ import { isCode, nameIn } from "../words.js";
 import { type Read, type Rule, rule } from "./rule.js";
 
 const WHEN_ABSENT =
-  "(?: in the constructor| by default| (?:when|if) (?:it is |none is |nothing is )?(?:not )?(?:omitted|unset|given|set|provided|specified|passed))?";
+  "(?: in (?:the|its|\\S+'s) (?:constructor|initiali[sz]er)| by default| (?:when|if) (?:it is |none is |nothing is )?(?:not )?(?:omitted|unset|given|set|provided|specified|passed))?";
 
 export function hasValue(
   { owner, name, onLine }: Subject,
@@ -73,8 +73,8 @@ export const VALUES: Rule[] = [
   rule("has a default(?: value)?", (_, { owner, name, onLine }) =>
     name && !onLine ? complete(check(owner, "default", name)) : undefined,
   ),
-  rule(`(?:defaults|maps) (?:the |its )?(\\S+) to (.+?)${WHEN_ABSENT}`, gives({})),
-  rule(`initiali[sz]es (?:the |its )?(\\S+) to (.+?)(${WHEN_ABSENT})`, sets({})),
+  rule(`(?:defaults|maps|overrides) (?:the |its )?(\\S+) to (.+?)${WHEN_ABSENT}`, gives({})),
+  rule(`(?:initiali[sz]es|starts) (?:the |its )?(\\S+) (?:to|at) (.+?)(${WHEN_ABSENT})`, sets({})),
   rule(`sets (?:the |its )?(\\S+) to (.+?)(${WHEN_ABSENT})`, sets({ verifiesOnly: true })),
   rule("has an? default (\\S+) of (.+)", gives({})),
   rule("(?:is|holds) (.+)", ([value = ""], subject) =>
