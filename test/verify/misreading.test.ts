@@ -194,15 +194,19 @@ test("what is said of a parameter or of a second object is not taken to be said 
   target?: string,
 ) {}
 export function build(opts = {}) {}
+export function clamp(floor = "<", ceil = ">") {}
 export function decode(text: string | number = ""): string { return ""; }`,
       "b.go":
-        "package a\ntype Scanner interface { Scan() }\ntype Row struct { Scanner; err error }\nfunc Split() (token *Row, parts []string, err error) { return }",
+        "package a\ntype Scanner interface { Scan() }\ntype Row struct { Scanner; err error }\nfunc Split() (token *Row, parts []string, err error) { return }\nfunc Keys(pairs ...[]byte) {}",
     },
     `true    a.ts:1 | The last parameter of add, target, is optional || target?: string
      false   a.ts:1 | path is optional || path?: string
      true    a.ts#build | build has one parameter, opts, which defaults to an empty object
      unknown a.ts#decode | decode accepts a string or a boolean
      unknown b.go#Split | Split returns the token, a string slice of parts and an error
+     true    a.ts#clamp | floor and ceil default to "<" and ">" respectively
+     unknown a.ts#clamp | floor and ceil are set to "<" and ">" respectively
+     unknown b.go#Keys | Keys is variadic over byte slices
      true    b.go#Row | Row embeds Scanner and has an unexported err field
      false   b.go#Row | Row embeds Scanner and has an unexported Err field`,
   ));

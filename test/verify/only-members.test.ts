@@ -21,11 +21,18 @@ export class Queue {
   private grow() {}
 }
 export class Small extends Queue { pop() {} }
-export function run(options: Entry) {}`,
+export function run(options: Entry) {}
+export interface Lock { acquire(): void }
+export namespace Lock { export type Releaser = () => void }
+export type Maybe = "a" | null;
+export class Cursor { next() {} *[Symbol.iterator]() {} }
+export const TWICE = ["a", "a", "b"];`,
   "b.js": `function Pool() { this.size = 0; }
 Pool.prototype.open = function () {};
 Pool.prototype.close = function () {};
 class Loose { constructor(given) { Object.assign(this, given); this.name = ""; } }
+const TABLE = { a: 1 };
+TABLE.b = 2;
 module.exports = { Pool, Loose };`,
   "c.py": `from dataclasses import dataclass
 from enum import Enum
@@ -57,6 +64,10 @@ type Group struct { ID, Title string; hidden bool }
 type Lists struct { Keys []string; Values []string }
 type Parser struct { depth int }
 type State int
+const ( Idle State = iota; Busy )
+type Outer struct { *Parser }
+type Table = Lists
+func (Table) Len() int { return 0 }
 func (p *Parser) Parse() (State, error) { return 0, nil }`,
 };
 
@@ -92,7 +103,12 @@ test("only-members lists what a TypeScript or JavaScript type has, and doubts wh
      absent  a.ts#Nothing only-members 1
      true    b.js#Pool only-members methods: open, close
      false   b.js#Pool only-members methods: open
-     unknown b.js#Loose only-members name`,
+     unknown b.js#Loose only-members name
+     unknown b.js#TABLE only-members a
+     unknown a.ts#Lock only-members acquire
+     unknown a.ts#Maybe only-members a
+     unknown a.ts#Cursor only-members methods: next
+     unknown a.ts#TWICE only-members 3`,
   ));
 
 test("only-members lists Python's classes and literals, and Go's structs and interfaces", () =>
@@ -115,7 +131,8 @@ test("only-members lists Python's classes and literals, and Go's structs and int
      true    d.go#Group only-members public fields: ID, Title
      true    d.go#Parser only-members public fields: 0
      true    d.go#Parser only-members fields: depth
-     unknown d.go#State only-members 0`,
+     true    d.go#Lists only-members methods: Len
+     unknown d.go#State only-members Idle, Busy`,
   ));
 
 test("a sentence that counts members or rules out others is checked as a whole list", () =>
@@ -144,6 +161,13 @@ test("a sentence that counts members or rules out others is checked as a whole l
      true    c.py#__all__ | __all__ lists exactly Point and Color
      true    c.py#Child | Child inherits read rather than overriding it
      false   c.py#Child | Child inherits peek instead of defining its own
+     true    c.py#Child | Child inherits read from Reader rather than overriding it
+     unknown c.py#Child | Child inherits read from Point rather than overriding it
+     true    d.go#Outer | Outer inherits Parse rather than overriding it
+     unknown d.go#State | State has two members, Idle and Busy
+     true    d.go#Group | Group's exported fields are ID and Title
+     true    a.ts | The file has no imports at all
+     false   c.py | c.py does not import anything
      true    a.ts#Small | Small inherits push rather than overriding it
      unknown a.ts#Small | Small inherits pop rather than overriding it
      true    d.go#Parser.Parse | Parse returns an error along with the State || (State, error)`,

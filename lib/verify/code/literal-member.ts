@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../input/template.js";
 import { type Answer, instead, isAnswer, no, unsure } from "../answer.js";
 import type { Entity } from "./language.js";
 import { definitionOf, evaluate, type Literal, settled } from "./literal.js";
@@ -22,14 +23,22 @@ const namesOf = (item: Literal): string[] =>
       ? [String(item.value)]
       : [];
 
-/** The elements of the list of plain values, or the keys of the dictionary, that the owner is declared with. */
+/** Whether the file that declares a literal may add to it or take from it. */
+const isChanged = (owner: Entity): boolean =>
+  owner.regions().some(({ source, start }) => {
+    const variable = escapeRegExp(/([\w$]+)\s*(:[^=]*)?=/.exec(source.text.slice(start))?.[1] ?? "");
+    const write = `${variable}(\\.[\\w$]+|\\[.*\\]) *=(?!=)|${variable}\\.(update|setdefault|pop|remove|splice|shift)\\(`;
+    return new RegExp(`${write}|\\b(assign\\(|definePropert\\w+\\(|del(ete)?[ (])${variable}\\b`).test(source.text);
+  });
+
+/** The elements of the list of distinct plain values, or the keys of the dictionary, that the owner holds. */
 export function entryNames(owner: Entity): string[] | undefined {
   const initializer = owner.initializer();
-  const value = typeof initializer === "object" ? settled(evaluate(initializer)) : undefined;
+  const value = typeof initializer === "object" && !isChanged(owner) ? settled(evaluate(initializer)) : undefined;
   if (value?.kind === "record") return [...value.entries.keys()];
-  return value?.kind === "list" && value.items.every(({ kind }) => kind === "scalar")
-    ? value.items.flatMap(namesOf)
-    : undefined;
+  if (value?.kind !== "list" || value.items.some(({ kind }) => kind !== "scalar")) return undefined;
+  const names = value.items.flatMap(namesOf);
+  return new Set(names).size === names.length ? names : undefined;
 }
 
 /** A member; or else a key of the dictionary or an element of the list that the owner is declared with. */

@@ -103,5 +103,15 @@ export function lookUp(build: Build, source: Source, name: string): GoDeclaratio
   return own.length ? own : declaredIn(packageOf(build, source), name);
 }
 
-export const methodsOf = (build: Build, { source, name }: GoDeclaration): GoDeclaration[] =>
-  declarationsWith(packageOf(build, source).files, name).filter(({ receiver }) => receiver === name);
+/** A method's receiver may also be an alias of the type. */
+export function methodsOf(build: Build, { source, name }: GoDeclaration): GoDeclaration[] {
+  const { files } = packageOf(build, source);
+  const naming = declarationsWith(files, name);
+  const aliases = naming.filter(({ node }) => kindOf(node) === "type_alias" && field(node, "type")?.text() === name);
+  return [
+    ...naming.filter(({ receiver }) => receiver === name),
+    ...aliases.flatMap((alias) =>
+      declarationsWith(files, alias.name).filter(({ receiver }) => receiver === alias.name),
+    ),
+  ];
+}

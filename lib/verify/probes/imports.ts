@@ -54,6 +54,7 @@ function isOf(source: Source, written: string, claimed: string): boolean | undef
 
 function judge(source: Source, { offset, module, names }: Import, name: string | undefined, claimed: string): Answer[] {
   const evidence = cite(source, offset);
+  if (claimed === "*") return [yes(evidence)];
   const doubt = [unsure(`${evidence}; this may be the import that is meant`)];
   const from = isOf(source, module, claimed);
   const isPart = !module.startsWith(".") && partsOf(module).length > partsOf(claimed).length;

@@ -60,17 +60,17 @@ function surelyCounts(owner: Entity, member: Entity, name: string, sort: string)
 
 /** That a type or a literal has these members and no others. */
 export const onlyMembers: Probe = {
-  says: ["has only the members", "does not have only the members"],
+  says: ["has exactly", "does not have exactly"],
   expects: "a count, or names",
   normalise: (text) => JSON.stringify(parse(text)),
   async run(inquiry) {
     const { sort, count, names } = parse(inquiry.argument);
     const owner = await entityOf(inquiry);
+    const all = entryNames(owner) ?? owner.memberNames?.();
+    if (!all) return unsure(`${owner.evidence}; its members cannot be listed`);
     const listed = names.map((name) => memberOrEntry(owner, name));
     const absent = listed.filter(isAnswer).find(({ holds }) => holds === false);
     if (absent) return absent;
-    const all = entryNames(owner) ?? owner.memberNames?.();
-    if (!all) return unsure(`${owner.evidence}; its members cannot be listed`);
     const found = [...new Set([...all, ...names])].flatMap((name) => {
       const member = memberOrEntry(owner, name);
       const fits = isAnswer(member) ? undefined : isOfSort(member, sort);

@@ -125,8 +125,10 @@ export function toEntity(compilation: Compilation, found: ts.Symbol[], owners: t
     },
     memberNames() {
       const literals = literalsOf(checker, symbol);
-      if (literals) return literals.complete ? literals.values : undefined;
-      return listsMembers(checker, symbol) ? namesOfMembers() : undefined;
+      if (!literals) return listsMembers(checker, symbol) ? namesOfMembers() : undefined;
+      // `literalsOf` leaves out `null` and `undefined`.
+      const isNullable = declarations.some((node) => /\b(null|undefined)\b/.test(node.getText()));
+      return literals.complete && !isNullable ? literals.values : undefined;
     },
     member(name) {
       const constructors =

@@ -31,11 +31,18 @@ export function allMembers(checker: ts.TypeChecker, symbol: ts.Symbol): ts.Symbo
   return [...new Set([...properties, ...exported, ...nested])].filter(named);
 }
 
-/** Whether a symbol is an enum, a class or one object type, and no union or primitive. */
-export const listsMembers = (checker: ts.TypeChecker, symbol: ts.Symbol): boolean =>
-  (symbol.flags & (Class | Interface | Enum)) !== 0 ||
-  ((symbol.flags & TypeAlias) !== 0 &&
-    facesOf(checker, symbol).every((type) => type.flags & ts.TypeFlags.Object && !checker.isArrayLikeType(type)));
+/** Whether a symbol is an enum, a class or one object type, whose members all have names and are no namespace's. */
+export function listsMembers(checker: ts.TypeChecker, symbol: ts.Symbol): boolean {
+  const faces = facesOf(checker, symbol);
+  const isObject = (type: ts.Type): boolean =>
+    (type.flags & ts.TypeFlags.Object) !== 0 && !checker.isArrayLikeType(type);
+  const hasComputedKey = (type: ts.Type): boolean =>
+    (type.flags & ts.TypeFlags.Object) !== 0 && type.getProperties().some(({ name }) => name.startsWith("__@"));
+  if (symbol.declarations?.some(ts.isModuleDeclaration) || faces.some(hasComputedKey)) return false;
+  return (
+    (symbol.flags & (Class | Interface | Enum)) !== 0 || ((symbol.flags & TypeAlias) !== 0 && faces.every(isObject))
+  );
+}
 
 /** Why a symbol may have a member that the compiler does not list. */
 export function memberDoubt(compilation: Compilation, symbol: ts.Symbol, name: string): string | undefined {

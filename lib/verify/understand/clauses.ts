@@ -103,6 +103,7 @@ export class ClauseReader {
 
   #about(front: string, predicate: string, implied: Subject): Reading[] {
     if (/^(it|they|)$/i.test(front)) return this.#predicate(predicate, implied);
+    if (/ respectively\b/.test(predicate)) return [];
     const several = front
       .replace(/^[Bb]oth | both$/, "")
       .split(/ , (?:and )?| and /)
@@ -206,8 +207,8 @@ export class ClauseReader {
     const [, joint = "", rest = ""] =
       /^(?:, |; )?(?:(and|but|that|which|whose|with|while|alongside) )?(.*)$/.exec(text) ?? [];
     if (joint === "alongside" && verb === "is") return this.#about(rest, first, subject).map(lenient);
-    const [, shared] = /^(?:both|all|each) (.+)$/.exec(rest) ?? [];
-    if (shared && joint === "") return this.#ofEach(shared, front);
+    const [, shared] = /^(?:both|all|each) (?:are )?(.+)$/.exec(rest) ?? [];
+    if (shared && (joint === "" || /^\w+ are /.test(rest))) return this.#ofEach(shared, front);
     const listed = front.checks.findLast((each) => each.verb === "parameters" && !each.doubtsOnly);
     if (
       listed &&

@@ -34,7 +34,7 @@ const PART = oneOf(`
   parameter argument option flag setting field property attribute member`);
 /** Nouns that can stand for a whole file or symbol, as in "the Vue hook". */
 const WHOLE = oneOf(
-  "hook callback wrapper adapter preset plugin middleware point entry entrypoint barrel index API CLI list set table map tuple union options",
+  "hook callback wrapper adapter backend preset plugin middleware point entry entrypoint barrel index API CLI list set table map tuple union options",
 );
 const NO_SUBJECT =
   /(^| )((that|and)(?=$)|is|are|has|have|takes|accepts|embeds|extends|inherits|returns|not|no|nothing|never|as|can|to|with|when|if|unless|or|but|may|might|should|would|was|were|unlike|returned|resulting|result|[,;])( |$)/i;
@@ -90,7 +90,7 @@ function ownSubject(words: string[], phrase: string, context: Context): Subject[
     return [{ owner: within(file, [target.location.endsWith(".py") ? "__init__" : "constructor"]), guessed: true }];
   }
   const isOuter =
-    words.some((word) => target.symbol.slice(0, -1).includes(reveal(word))) &&
+    names.some((name) => name !== undefined && target.symbol.slice(0, -1).includes(name)) &&
     !words.some((word) => ROLE.test(word) || isConstructor(word) || /^(method|function)$/.test(word));
   if (isOuter && !names.includes(target.symbol.at(-1))) {
     return [{ owner: { ...target, symbol: target.symbol.slice(0, -1) } }];
@@ -156,7 +156,7 @@ function declaredSubjects(phrase: string, context: Context): Subject[] {
   const bare = { ...context, evidence: "" };
   const isTarget = (word: string): boolean => {
     const name = nameIn(word)?.replace(".prototype", "") ?? "";
-    return target.symbol.includes(name) || (target.symbol.length > 0 && name.endsWith(`.${target.symbol.at(-1)}`));
+    return target.symbol.includes(name) || target.symbol.some((each) => name.endsWith(`.${each}`));
   };
   const words = all.filter(
     (word) =>

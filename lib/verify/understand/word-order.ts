@@ -1,4 +1,5 @@
 // Brings sentences into the one order that the rules know: subject, verb, and the rest.
+import { NUMBERS, splitList } from "./phrases.js";
 import { nameIn, reveal } from "./words.js";
 
 const ITS = "(?:[Ii]ts |(?:[Tt]he )?(\\S+?)'s |[Tt]he )?";
@@ -32,7 +33,7 @@ const SWAPS = [
     (name, noun, owner = "") => `${owner} has exactly one ${noun} , ${name}`,
   ),
   swap(
-    "(?:In|On) ((?:the )?[A-Z]\\w*(?: constructor| class| interface| struct| enum)?) , (\\S+) ((?:is|defaults) .+)",
+    "(?:In|On) ((?:the )?(?!general|practice|tests|production)\\w+(?: constructor| class| interface| struct| enum)?) , (\\S+) ((?:is|defaults) .+)",
     (owner, name, rest) => `${name} of ${owner} ${rest}`,
   ),
   swap(
@@ -108,7 +109,10 @@ const SWAPS = [
     "(\\S+) is (not )?(?:imported(?: here)?|required here)((?<=here) from \\S+)?",
     (name, not, from = "") => `${not ? "does not import" : "imports"} ${name}${from}`,
   ),
-  swap("(\\S+) is imported(?: here)? ((?:as|under the \\w+) \\S+)", (name, alias) => `imports ${name} ${alias}`),
+  swap(
+    "(\\S+) is (?:imported|required(?= under))(?: here)? ((?:as|under the \\w+) \\S+)",
+    (name, alias) => `imports ${name} ${alias}`,
+  ),
   swap("[Tt]he default (parameter|argument) (is .+)", (noun, rest) => `the \`default\` ${noun} ${rest}`),
   swap("(\\S+) does not (?:appear|occur)", (text) => `does not mention ${text}`),
   swap("[Tt]here is no (?:reference to|mention of|use of) (.+)", (thing) => `does not reference ${thing}`),
@@ -119,8 +123,8 @@ const SWAPS = [
   ),
   swap(`${ITS}(?:error )?(?:message|text) is (".+)`, (owner = "", text) => `${owner} has the whole message ${text}`),
   swap(
-    `${ITS}(fields|members|methods) are (\\S+(?: (?:, |and |, and )\\S+)+)`,
-    (owner = "", noun, list) => `${owner} has only ${list} ${noun}`,
+    `${ITS}((?:exported |public )?(?:fields|members|methods)) are (\\S+(?: (?:, |and |, and )\\S+)+)`,
+    (owner = "", noun, list = "") => `${owner} has exactly ${NUMBERS[splitList(list).length]} ${noun} , ${list}`,
   ),
   swap(
     `${ITS}(?:parameter|argument) is (?:named|called) (\\w+)`,

@@ -158,7 +158,7 @@ export const CALLING: Rule[] = [
     (_, subject) => inOrder(subject, ["...", "..._"]),
   ),
   rule(
-    `(?:is variadic (?:over|in)|${TAKES} (?:an? |.+ as )?(?:variadic(?: list of)?|any number of|a variable number of)) (?!positional |its |the )(\\S+)(?: ${ARGUMENTS}| values| (\\w+))?`,
+    `(?:is variadic (?:over|in)|${TAKES} (?:an? |.+ as )?(?:variadic(?: list of)?|any number of|a variable number of)) (?!positional |its |the )(\\S+)(?: ${ARGUMENTS}| values| (?!slices|arrays|lists)(\\w+))?`,
     ([type = "", name], subject) =>
       joined(
         [
@@ -188,20 +188,25 @@ export const CALLING: Rule[] = [
   rule(`has as its (${PLACE}) ${ARGUMENTS} (.+)`, ([place = "", item = ""], subject) =>
     atPlace(subject, place, parameterItem(item)),
   ),
-  rule(`${TAKES} (.+ (?:first|then|followed by|in (?:this|that) order)(?: .+)?)`, ([list = ""], subject) => {
-    const bare = list.replace(/ (?:, )?in (?:this|that) order$| (?:first|second|third|last)\b/g, "");
-    const reading = inOrder(subject, [
-      ...bare.split(/ (?:, )?(?:and )?(?:then|followed by) | , (?:and )?| and /).map(parameterItem),
-      "...",
-    ]);
-    // Without "first", the list may start anywhere.
-    return reading && complete(...reading.checks.map((each) => ({ ...each, verifiesOnly: !/ first\b/.test(list) })));
-  }),
+  rule(
+    `${TAKES} (?!\\w+ ${ARGUMENTS} ,)(.+ (?:first|then|followed by|in (?:this|that) order)(?: .+)?)`,
+    ([list = ""], subject) => {
+      const bare = list.replace(/ (?:, )?in (?:this|that) order$| (?:first|second|third|last)\b/g, "");
+      const reading = inOrder(subject, [
+        ...bare.split(/ (?:, )?(?:and )?(?:then|followed by) | , (?:and )?| and /).map(parameterItem),
+        "...",
+      ]);
+      // Without "first", the list may start anywhere.
+      return reading && complete(...reading.checks.map((each) => ({ ...each, verifiesOnly: !/ first\b/.test(list) })));
+    },
+  ),
   rule(`(?:${TAKES} (?:only|just|exactly|a single)(?! (?:\\w+ )?${ARGUMENTS} ,)|(?:only|just) ${TAKES}) (.+)`, exactly),
   rule(
     `(?:${TAKES}|has) (?:exactly |only |just )?(${NUMBERS.join("|")}|\\d|a single(?= \\w+ (?:,|named|called))) ${ARGUMENTS}(?::| ,| ;| named| called)? (.+)`,
     ([count = "", list = ""], subject, context) =>
-      splitList(list).length === Number(countOf(count)) ? exactly([list], subject, context) : undefined,
+      splitList(list).length === Number(countOf(count))
+        ? exactly([list.replace(" and then ", " and ")], subject, context)
+        : undefined,
   ),
   rule(`(?:has|${TAKES}) (?:only|just) an? (\\S+ ${ARGUMENTS})`, exactly),
   rule(`${TAKES} (two|three) (\\w+)s(?::| ,) (.+)`, ([count = "", type = "", list = ""], subject) =>
@@ -224,7 +229,7 @@ export const CALLING: Rule[] = [
     return both && joined([both, complete(check(targetOf(subject), "parameters", `order: ${items.join(", ")}`))]);
   }),
   rule(
-    "(?:has|takes|collects (?:its |the )?(?:extra )?arguments in) a rest parameter (?:named|called) (\\w+)",
+    "(?:has|takes|accepts|collects (?:its |the )?(?:extra )?arguments in) a rest parameter (?:named|called) (\\w+)",
     ([name], subject) => complete(check(targetOf(subject), "parameter", `...${name}`)),
   ),
   rule(

@@ -33,7 +33,9 @@ const countedList: Read = ([strict, count = "", quality, noun = "", list = ""], 
   const names = namesOf(list);
   if (!names || names.length !== Number(countOf(count))) return undefined;
   const all = only(subject, `${sortOf(quality, noun)}: ${names.join(", ")}`, { verifiesOnly: !strict });
-  return all && complete(...names.map((name) => check(all.target, "member", name, { silent: true })), all);
+  // Go's constants stand beside their type, so only a method or a field is missed.
+  const named = /^(method|field)$/.test(noun) ? names : [];
+  return all && complete(...named.map((name) => check(all.target, "member", name, { silent: true })), all);
 };
 
 const counted: Read = ([count = "", quality, noun = ""], subject) => {

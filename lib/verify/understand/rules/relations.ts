@@ -42,19 +42,32 @@ const hasDecorator: Read = (parts, subject, context) =>
     return reading && complete(...(offered ?? []), ...reading.checks);
   });
 
-/** A method that is there, and that the class's own text does not declare. */
-const isInherited: Read = ([word = "", base], subject) => {
-  const [name, target] = [nameIn(word), targetOf(subject)];
-  if (!name || target.location.endsWith(".go")) return undefined;
-  const isPython = target.location.endsWith(".py");
+/** A method that is there, and that the type's own text does not declare. */
+const isInherited: Read = ([word = "", from], subject) => {
+  const [name, base, target] = [nameIn(word), from && nameIn(from), targetOf(subject)];
+  const file = { location: target.location, symbol: [] };
+  if (!name) return undefined;
+  const header = { py: `def ${name}(`, go: `) ${name}(` }[target.location.replace(/.*\./, "")];
+  const lacks = (where: Check["target"], text: string): Check =>
+    check(where, "contains", text, { negated: true, verifiesOnly: true, silent: true });
+  const fromBase = base ? [check(target, "extends", base), check({ location: base, symbol: [] }, "member", name)] : [];
   return complete(
-    ...(base ? [check(target, "extends", reveal(base), { verifiesOnly: true })] : []),
     check(target, "member", name),
-    check(target, "is", "class", { verifiesOnly: true, silent: true }),
-    ...(isPython ? [check(target, "contains", `def ${name}(`, { negated: true })] : []),
-    check(target, "contains", isPython ? `${name} =` : name, { negated: true, verifiesOnly: true, silent: isPython }),
+    ...lenient(complete(...fromBase)).checks,
+    ...(header
+      ? [check(target, "contains", header, { negated: true }), lacks(target, `${name} =`)]
+      : [lacks(target, name)]),
+    lacks(file, `${target.symbol.at(-1)}.${name} =`),
   );
 };
+
+/** In Go, a capital does not tell a type from a method. */
+const inheritsName: Read = (parts, subject, context) =>
+  (subject.owner.location.endsWith(".go") ? leniently(forEachName("extends")) : forEachName("extends"))(
+    parts,
+    subject,
+    context,
+  );
 
 /** Each language has its ways to give an import another name. */
 const isAliased: Read = ([word = "", alias = ""], { owner }) => {
@@ -69,7 +82,7 @@ const isAliased: Read = ([word = "", alias = ""], { owner }) => {
 };
 
 const EXTENDS = anyOfWords(
-  "extends subclasses inherits_from inherits(?=_[A-Z]) derives_from is_derived_from descends_from embeds is_an?_(?:indirect_subclass|descendant|subclass|subtype|child|extension|kind)_of is_a_class_extending",
+  "extends subclasses inherits_from derives_from is_derived_from descends_from embeds is_an?_(?:indirect_subclass|descendant|subclass|subtype|child|extension|kind)_of is_a_class_extending",
 );
 const FROM = "from (?:the (?:local (?=\\.))?|Node's (?:built-in )?)?(\\S+)(?: module| package| library)?";
 
@@ -100,7 +113,7 @@ export const RELATIONS: Rule[] = [
     },
   ),
   rule(
-    "inherits (\\S+)(?: from (\\S+))? (?:, not|without|and does not) (?:(?:re)?defin|overrid)(?:ing|e) (?:it|its own)",
+    "(?:inherits|gets) (?:its |the )?(\\S+)(?: method)?(?: from (\\S+))? (?:, not|without|and does not) (?:(?:re)?defin|overrid)(?:ing|e) (?:it|its own)",
     isInherited,
   ),
   rule(`(?:imports|requires) (\\S+) (?:as|under the (?:name|alias)) (\\S+)`, isAliased),
@@ -115,6 +128,7 @@ export const RELATIONS: Rule[] = [
     },
   ),
   rule(`${EXTENDS} (.+)`, forEachName("extends")),
+  rule("inherits ([A-Z].+)", inheritsName),
   rule(
     "(?:is built on(?: top of)?|builds on|is based on|mixes in|is (?:composed|made up) of) (?!a call)(.+?)(?: as its base class)?",
     leniently(forEachName("extends")),
@@ -183,6 +197,10 @@ export const RELATIONS: Rule[] = [
     targetOf(subject).symbol.length
       ? undefined
       : complete(check(targetOf(subject), "imports", module, { verifiesOnly: true })),
+  ),
+  rule(
+    "(?:has|contains) an? (?:imports|requires)|(?:imports|requires) (?:anything|any (?:other )?(?:module|package)s?)",
+    (_, subject) => (targetOf(subject).symbol.length ? undefined : complete(check(targetOf(subject), "imports", "*"))),
   ),
   rule(`(?:imports|requires) anything ${FROM}`, forEachName("imports")),
   rule(
