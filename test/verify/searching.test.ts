@@ -265,3 +265,12 @@ test("a source file reads the same however it was saved", async () => {
   const rows = files.map(([name]) => `true ${name}:2 parameter a\ntrue ${name}:3 contains g()\ntrue ${name}#f calls g`);
   await expectClaims(Object.fromEntries(files), rows.join("\n"));
 });
+
+test("imports tells a wildcard import from any import", () =>
+  expectClaims(
+    { "star.py": "from os import *", "plain.py": "import os", "none.py": "x = 1" },
+    `true    star.py imports *
+     false   plain.py imports *
+     true    plain.py imports any module
+     false   none.py imports any module`,
+  ));

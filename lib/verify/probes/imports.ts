@@ -9,7 +9,11 @@ import { cite, type Region, type Source } from "../project/source.js";
 import type { Probe } from "./probe.js";
 import { ofParsedFiles, searchRegions } from "./search-regions.js";
 
+/** Asks whether there is any import. `*` cannot, since it asks for a wildcard import. */
+const ANY_MODULE = "any module";
+
 function parseImport(text: string): { name: string | undefined; module: string } {
+  if (text === ANY_MODULE) return { name: undefined, module: text };
   const [, name, module] = /^(?:([\p{L}\p{N}_$]+|\*)\s+from\s+)?["'`]?([^\s"'`,]+)["'`]?$/u.exec(text) ?? [];
   if (module) return { name, module };
   throw new UsageError('"imports" takes a module, a name, or: name from module');
@@ -54,7 +58,7 @@ function isOf(source: Source, written: string, claimed: string): boolean | undef
 
 function judge(source: Source, { offset, module, names }: Import, name: string | undefined, claimed: string): Answer[] {
   const evidence = cite(source, offset);
-  if (claimed === "*") return [yes(evidence)];
+  if (claimed === ANY_MODULE) return [yes(evidence)];
   const doubt = [unsure(`${evidence}; this may be the import that is meant`)];
   const from = isOf(source, module, claimed);
   const isPart = !module.startsWith(".") && partsOf(module).length > partsOf(claimed).length;

@@ -200,7 +200,8 @@ export const RELATIONS: Rule[] = [
   ),
   rule(
     "(?:has|contains) an? (?:imports|requires)|(?:imports|requires) (?:anything|any (?:other )?(?:module|package)s?)",
-    (_, subject) => (targetOf(subject).symbol.length ? undefined : complete(check(targetOf(subject), "imports", "*"))),
+    (_, subject) =>
+      targetOf(subject).symbol.length ? undefined : complete(check(targetOf(subject), "imports", "any module")),
   ),
   rule(`(?:imports|requires) anything ${FROM}`, forEachName("imports")),
   rule(
