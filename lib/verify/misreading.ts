@@ -20,8 +20,12 @@ export const holds = async (asked: Check, sentence: Sentence): Promise<boolean> 
 const fails = async (asked: Check, sentence: Sentence): Promise<boolean> =>
   (await runCheck(asked, sentence.subject, sentence)).status === "REFUTED";
 
-const isCallable = async ({ target }: Check, sentence: Sentence): Promise<boolean> =>
-  (await holds(check(target, "is", "function"), sentence)) || holds(check(target, "is", "method"), sentence);
+/** The "type" of a function may be that of its result or of a parameter. */
+async function isTypeOfPart(asked: Check, sentence: Sentence): Promise<boolean> {
+  if (await holds({ ...asked, verb: "returns" }, sentence)) return true;
+  const is = (kind: string): Promise<boolean> => holds(check(asked.target, "is", kind), sentence);
+  return !/=>|\bfunc|Callable/.test(asked.argument) && ((await is("function")) || is("method"));
+}
 
 const isMoreThanName = (evidence: string): boolean => !/^\*?\w*$/.test(evidence);
 
@@ -105,10 +109,7 @@ export async function isMisread(asked: Check, finding: Result, reading: Reading,
     return true;
   if (finding.status === "VERIFIED" && isLooseMatch(asked, sentence.evidence))
     return fails(check(sentence.subject.target, "quotes", sentence.evidence), sentence);
-  // The "type" of a function may be that of its result or of a parameter.
-  if (isRefuted && asked.verb === "type" && (await holds({ ...asked, verb: "returns" }, sentence))) return true;
-  const isPlainType = asked.verb === "type" && !/=>|\bfunc|Callable/.test(asked.argument);
-  if (isRefuted && isPlainType && (await isCallable(asked, sentence))) return true;
+  if (isRefuted && asked.verb === "type" && (await isTypeOfPart(asked, sentence))) return true;
   const absent = absentName(asked, finding);
   if (absent && (await hasOtherRole(asked, absent, sentence))) return true;
   // Among several names of one list, a missing one is a name too.

@@ -23,11 +23,13 @@ const namesOf = (item: Literal): string[] =>
       ? [String(item.value)]
       : [];
 
+const CHANGING = "push|append|add|extend|unshift|insert|update|setdefault|pop|remove|splice|shift";
+
 /** Whether the file that declares a literal may add to it or take from it. */
 const isChanged = (owner: Entity): boolean =>
   owner.regions().some(({ source, start }) => {
     const variable = escapeRegExp(/([\w$]+)\s*(:[^=]*)?=/.exec(source.text.slice(start))?.[1] ?? "");
-    const write = `${variable}(\\.[\\w$]+|\\[.*\\]) *=(?!=)|${variable}\\.(update|setdefault|pop|remove|splice|shift)\\(`;
+    const write = `${variable}(\\.[\\w$]+|\\[.*\\]) *=(?!=)|${variable}\\.(${CHANGING})\\(`;
     return new RegExp(`${write}|\\b(assign\\(|definePropert\\w+\\(|del(ete)?[ (])${variable}\\b`).test(source.text);
   });
 
@@ -53,14 +55,8 @@ export function memberOrEntry(owner: Entity, name: string): Entity | Answer {
   if (value?.kind === "list") {
     const names = value.items.map(namesOf);
     if (names.flat().includes(name)) return opaqueEntity(`${evidence}; it lists ${name}`, "it is an element of a list");
-    const grows = owner.regions().some(({ source, start }) => {
-      const variable = /([\w$]+)\s*(:[^=]*)?=/.exec(source.text.slice(start))?.[1];
-      return ["push", "append", "add", "extend", "unshift", "insert"].some((method) =>
-        source.text.includes(`${variable}.${method}(`),
-      );
-    });
     const isClosed =
-      !grows &&
+      !isChanged(owner) &&
       value.items.every((item) => settled(item).kind === "scalar") &&
       !names.flat().some((each) => each.toLowerCase() === name.toLowerCase());
     return isAnswer(member) && isClosed
